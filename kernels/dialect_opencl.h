@@ -1,0 +1,32 @@
+/* The dialect in OpenCL C 1.2. The host defines ON_NVIDIA for NVIDIA's compiler. */
+#ifndef BRINE_DIALECT_OPENCL_H
+#define BRINE_DIALECT_OPENCL_H
+
+#define ON_GPU 1
+#ifndef ON_NVIDIA
+#define ON_NVIDIA 0
+#endif
+
+#define KERNEL(name, threads, ...) __kernel void name(__VA_ARGS__)
+#define KERNEL_INLINE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define CONSTANT_TABLE static __constant
+
+#define WITH_LOCAL_MEMORY , __local u64 *group_memory
+#define LOCAL_MEMORY ((__local void *)group_memory)
+
+#define GROUP_INDEX ((u32)get_group_id(0))
+#define GROUP_SIZE ((u32)get_local_size(0))
+#define THREAD_INDEX ((u32)get_local_id(0))
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define ZERO_WORD 0u
+#define rotate_right(x, bits) rotate((u32)(x), (u32)(32 - (bits)))
+#define bit_select(mask, if_set, if_clear) bitselect(if_clear, if_set, mask)
+
+#if ON_NVIDIA
+#include "ptx.h"
+#endif
+
+#endif

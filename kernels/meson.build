@@ -1,0 +1,49 @@
+# Each kernel file becomes PTX, OpenCL source, and machine code for each instruction set.
+# The values are extra flags for the CPU builds.
+kernel_files = {
+}
+
+instruction_sets = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2_flags = ['-mavx2', '-mbmi', '-mbmi2']
+  instruction_sets += {
+    'avx2': avx2_flags,
+    'avx512': avx2_flags + ['-mavx512f', '-mavx512vl', '-mavx512bw', '-mavx512dq'],
+  }
+elif host_machine.cpu_family() == 'aarch64'
+  instruction_sets += {'neon': ['-DKERNEL_NEON']}
+endif
+
+clang = find_program('clang', native: true)
+ptx_flags = [
+  '-x', 'cuda', '--cuda-device-only', '--cuda-gpu-arch=sm_61', '-nocudainc', '-nocudalib',
+  '--cuda-path=/nonexistent', '-Xclang', '-target-feature', '-Xclang', '+ptx63',
+  '-std=c++17', '-O3', '-S', '-Wall', '-Wextra', '-Werror',
+]
+
+foreach name, flags : kernel_files
+  source = files(name + '.c')
+  ptx = custom_target(
+    input: source,
+    output: name + '.ptx',
+    depfile: name + '.ptx.d',
+    command: [clang, ptx_flags, '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@'],
+  )
+  isa_names = []
+  foreach isa, isa_flags : instruction_sets
+    isa_names += isa
+    kernel_libraries += static_library(
+      name + '_' + isa,
+      source,
+      c_args: isa_flags + flags + ['-DKERNEL_TABLE=@0@_@1@'.format(name, isa)],
+      include_directories: includes,
+      gnu_symbol_visibility: 'hidden',
+    )
+  endforeach
+  generated += custom_target(
+    input: [source, ptx],
+    output: name + '_program.c',
+    depend_files: files('dialect_opencl.h'),
+    command: [embed, 'program', '@OUTPUT@', '@INPUT@', isa_names],
+  )
+endforeach

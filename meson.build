@@ -1,0 +1,64 @@
+project(
+  'brine',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=gnu11', 'optimization=2', 'debug=true', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DBRINE_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+public_includes = include_directories('include')
+includes = [public_includes, include_directories('src', '.')]
+embed = find_program('tools/embed.py')
+
+libraries = [cc.find_library('m'), dependency('threads'), dependency('dl')]
+foreach name : [
+  'jansson', 'libargon2', 'libcrypto', 'libidn', 'liblzma', 'libsodium', 'libxcrypt', 'libxxhash',
+  'libzstd', 'nettle', 'sqlite3', 'zlib',
+]
+  libraries += dependency(name)
+endforeach
+libraries += cc.find_library('csv')
+
+sources = []
+generated = []
+kernel_libraries = []
+subdir('kernels')
+foreach part : [
+  'base', 'input', 'reader', 'scheme', 'database', 'policy', 'guess', 'algorithm', 'device', 'engine', 'report',
+]
+  subdir('src' / part)
+endforeach
+
+# The library with its inner functions in reach, for the command and the tests.
+core_library = static_library(
+  'brine-core',
+  sources + generated,
+  link_whole: kernel_libraries,
+  include_directories: includes,
+  dependencies: libraries,
+  gnu_symbol_visibility: 'hidden',
+)
+core = declare_dependency(link_with: core_library, include_directories: includes, dependencies: libraries)
+
+subdir('cli')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,18 @@
+#include "algorithm/algorithm.h"
+
+/* Weak until every algorithm has landed. */
+__attribute__((weak)) extern const algorithm bcrypt_algorithm, argon2_algorithm, pbkdf2_sha1_algorithm,
+    pbkdf2_sha256_algorithm, pbkdf2_sha512_algorithm, des_algorithm, crypt_algorithm;
+
+const algorithm *algorithm_of(const hash_spec *hash) {
+  static const algorithm *const table[ALGORITHM_COUNT] = {
+      [ALGORITHM_BCRYPT] = &bcrypt_algorithm,
+      [ALGORITHM_ARGON2] = &argon2_algorithm,
+      [ALGORITHM_PBKDF2_SHA1] = &pbkdf2_sha1_algorithm,
+      [ALGORITHM_PBKDF2_SHA256] = &pbkdf2_sha256_algorithm,
+      [ALGORITHM_PBKDF2_SHA512] = &pbkdf2_sha512_algorithm,
+      [ALGORITHM_DES] = &des_algorithm,
+      [ALGORITHM_CRYPT] = &crypt_algorithm,
+  };
+  return table[hash->algorithm];
+}

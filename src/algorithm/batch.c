@@ -1,0 +1,43 @@
+#include "algorithm/batch.h"
+
+uint64_t batch_pairs(const batch *work) {
+  uint64_t pairs = 0;
+  for (size_t i = 0; i < work->spans.count; i++)
+    pairs += work->spans.items[i].count;
+  return pairs;
+}
+
+void batch_clear(batch *work) {
+  for (size_t i = 0; i < work->spans.count; i++)
+    guess_block_release(work->spans.items[i].block);
+  work->spans.count = work->matches.count = 0;
+  work->evaluations = 0;
+  work->out_of_memory = false;
+}
+
+void batch_free(batch *work) {
+  batch_clear(work);
+  free(work->spans.items);
+  free(work->matches.items);
+  free(work->prepared.items);
+  *work = (batch){0};
+}
+
+bytes batch_prepare(batch *work, const hash_spec *hash, bytes guess) {
+  work->prepared.count = 0;
+  if (!hash->prepare->apply(hash, guess, &work->prepared))
+    work->out_of_memory = true;
+  return byte_array_view(&work->prepared);
+}
+
+static int compare_marks(const void *a, const void *b) {
+  const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+  return (x > y) - (x < y);
+}
+
+void batch_search(batch *work, pair_id pair, uint32_t reading, uint64_t mark) {
+  const target *against = work->spans.items[pair.span].target;
+  if (bsearch(&mark, against->marks, against->mark_count, sizeof mark, compare_marks) &&
+      !array_push(&work->matches, (match){pair, reading, mark}))
+    work->out_of_memory = true;
+}

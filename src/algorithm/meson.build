@@ -1,0 +1,1 @@
+sources += files('algorithm.c', 'batch.c', 'hash.c')

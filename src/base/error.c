@@ -1,0 +1,10 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+
+void error_set(brine_error *error, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(error->message, sizeof error->message, format, arguments);
+  va_end(arguments);
+}

@@ -1,0 +1,1 @@
+sources += files('arena.c', 'array.c', 'error.c', 'lookup.c')

@@ -1,0 +1,65 @@
+/* The accounts of an audit, and their distinct hashes with what became of each. */
+#pragma once
+
+#include "base/lookup.h"
+#include "guess/guess.h"
+#include "scheme/scheme.h"
+
+#define DATABASE_MAX_ACCOUNTS 100000000
+#define NO_HASH UINT32_MAX
+
+typedef struct {
+  const char *name;   /* NULL for a bare hash */
+  const char *about;  /* e-mail, names and GECOS, a line each; or NULL */
+  const char *reason; /* static text */
+  const scheme *scheme;
+  uint32_t input, line;
+  uint32_t hash;    /* NO_HASH unless the field is a hash that we can test or name */
+  uint8_t verdict;  /* as read: BRINE_UNTESTED for a testable hash, whose outcome then decides */
+  uint8_t findings; /* bits of brine_finding */
+  uint8_t change;   /* a brine_change */
+  bool locked;
+} account;
+
+typedef struct {
+  uint64_t guesses;        /* tested; if weak, the rank */
+  const char *device;      /* the last that tested it */
+  const char *reason;      /* why it could not be tested */
+  const uint8_t *password; /* only if revealed */
+  uint32_t password_size;
+  uint32_t password_group; /* see brine_account */
+  uint8_t origin;          /* a brine_origin */
+  bool weak, unconfirmed;
+} outcome;
+
+typedef struct {
+  hash_spec spec;
+  outcome result;
+} stored_hash;
+
+typedef struct {
+  ARRAY(brine_input) inputs;
+  ARRAY(account) accounts;
+  ARRAY(stored_hash) hashes;
+  lookup hash_lookup;
+  arena text, scratch;
+} database;
+
+/* What a reader found for one account. Its bytes need to last only for the call. */
+typedef struct {
+  uint64_t line;
+  bytes name;  /* data is NULL for a bare hash */
+  bytes about; /* as in account */
+  password_field password;
+  bool empty_opens;   /* an empty field lets anyone log in, as in shadow */
+  const char *damage; /* static text: the container itself is broken here, so the row is malformed */
+} record;
+
+/* Starts an input, which the following records belong to. Returns it, for the reader to describe
+ * with static text or text from `db->text`; the pointer lasts until the next input. */
+brine_input *database_add_input(database *db, const char *name, brine_error *error);
+bool database_add(database *db, const record *row, brine_error *error);
+
+/* The index of an equal hash, or NO_HASH. */
+uint32_t database_find(const database *db, const hash_spec *hash);
+void database_free(database *db);

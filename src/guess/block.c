@@ -1,0 +1,45 @@
+#include "guess/guess.h"
+
+guess_block *guess_block_new(brine_origin origin) {
+  guess_block *block = calloc(1, sizeof *block);
+  if (!block || !array_push(&block->offsets, 0)) {
+    free(block);
+    return NULL;
+  }
+  block->references = 1;
+  block->origin = origin;
+  return block;
+}
+
+bool guess_block_add(guess_block *block, bytes guess) {
+  if (!byte_array_append(&block->text, guess) || !array_push(&block->offsets, (uint32_t)block->text.count))
+    return false;
+  block->count++;
+  return true;
+}
+
+guess_block *guess_block_retain(guess_block *block) {
+  block->references++;
+  return block;
+}
+
+void guess_block_release(guess_block *block) {
+  if (!block || --block->references > 0)
+    return;
+  free(block->text.items);
+  free(block->offsets.items);
+  free(block->repeats.items);
+  free(block);
+}
+
+bytes guess_block_get(const guess_block *block, uint32_t index, uint8_t room[MASK_MAX_LENGTH]) {
+  if (!block->mask)
+    return guess_block_text(block, index);
+  uint64_t number = block->mask_first + index;
+  for (size_t i = 0; i < block->mask->length; i++) {
+    const bytes set = block->mask->sets[i];
+    room[i] = set.data[number % set.size];
+    number /= set.size;
+  }
+  return (bytes){room, block->mask->length};
+}

@@ -1,0 +1,16 @@
+cmocka = dependency('cmocka')
+
+# Each is tests/unit/test_NAME.c.
+unit_tests = [
+  'base',
+]
+
+foreach name : unit_tests
+  program = executable(
+    'test_' + name,
+    'unit/test_@0@.c'.format(name),
+    c_args: '-DCORPUS="@0@"'.format(meson.current_source_dir() / 'corpus'),
+    dependencies: [core, cmocka],
+  )
+  test(name, program, timeout: 600)
+endforeach
