@@ -1,0 +1,1 @@
+sources += files('decoder.c', 'stream.c')

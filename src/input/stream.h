@@ -1,8 +1,16 @@
-/* Buffered reading of a file, a pipe or memory. gzip, zstd and xz are unpacked on the way. */
+/* Buffered reading of a file, a pipe or memory. gzip, zstd and xz are unpacked on the way, UTF-16
+ * with a BOM becomes UTF-8, and a leading BOM is dropped. */
 #pragma once
 
 #include "base/bytes.h"
 #include "brine.h"
+
+#define STREAM_MAX_LINE_MIB 16
+#define STREAM_MAX_LINE (STREAM_MAX_LINE_MIB * 1024 * 1024)
+
+/* See stream_limit_expansion. */
+#define STREAM_MAX_EXPANSION 500
+#define STREAM_FREE_EXPANSION_MIB 64
 
 typedef struct stream stream;
 
@@ -18,8 +26,26 @@ void stream_close(stream *input);
 /* True for a regular file, which a second stream_open reads again from its start. */
 bool stream_is_file(const stream *input);
 
-/* The next line without its LF, a CR before that, or the input's leading UTF-8 BOM. It is valid
- * until the next call. A line above STREAM_MAX_LINE fails. */
+/* For messages: the path, or "standard input". */
+const char *stream_name(const stream *input);
+
+/* The next line without its LF or a CR before that. It is valid until the next call. A line above
+ * STREAM_MAX_LINE fails. */
 stream_status stream_line(stream *input, bytes *line, brine_error *error);
 
-#define STREAM_MAX_LINE (16 * 1024 * 1024)
+/* The number of the last line that stream_line gave, from 1. */
+uint64_t stream_line_number(const stream *input);
+
+/* The bytes that come next, without taking them: `wanted` or more, or all that are left. They are
+ * valid until the next stream_peek or stream_line. */
+bool stream_peek(stream *input, size_t wanted, bytes *ahead, brine_error *error);
+
+/* Takes bytes that stream_peek has shown. */
+void stream_skip(stream *input, size_t size);
+
+/* From here on, every CR reads as LF: for text whose lines end in CR alone. */
+void stream_end_lines_at_cr(stream *input);
+
+/* Makes reading fail once compressed input has given more than STREAM_FREE_EXPANSION_MIB and more
+ * than STREAM_MAX_EXPANSION times its own size. For callers that keep what they read. */
+void stream_limit_expansion(stream *input);
