@@ -1,8 +1,11 @@
 cmocka = dependency('cmocka')
 
+planted = static_library('planted', 'unit/planted.c', dependencies: [core, cmocka])
+
 # Each is tests/unit/test_NAME.c.
 unit_tests = [
   'base',
+  'bcrypt',
 ]
 
 foreach name : unit_tests
@@ -10,6 +13,7 @@ foreach name : unit_tests
     'test_' + name,
     'unit/test_@0@.c'.format(name),
     c_args: '-DCORPUS="@0@"'.format(meson.current_source_dir() / 'corpus'),
+    link_with: planted,
     dependencies: [core, cmocka],
   )
   test(name, program, timeout: 600)

@@ -16,3 +16,13 @@ const algorithm *algorithm_of(const hash_spec *hash) {
   };
   return table[hash->algorithm];
 }
+
+bool algorithm_confirm(const hash_spec *hash, attempt input, uint8_t *digest) {
+  byte_array prepared = {0};
+  const bool ready = !hash->prepare || hash->prepare->apply(hash, input.password, &prepared);
+  if (hash->prepare)
+    input.password = byte_array_view(&prepared);
+  const bool computed = ready && algorithm_of(hash)->reference(hash, input, digest);
+  free(prepared.items);
+  return computed;
+}

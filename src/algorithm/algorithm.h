@@ -46,3 +46,6 @@ typedef struct {
 
 /* NULL for ALGORITHM_NONE. */
 const algorithm *algorithm_of(const hash_spec *hash);
+
+/* The hash's `reference`, for a password that has not yet had the spelling's step. */
+bool algorithm_confirm(const hash_spec *hash, attempt input, uint8_t *digest);

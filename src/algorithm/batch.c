@@ -35,6 +35,10 @@ static int compare_marks(const void *a, const void *b) {
   return (x > y) - (x < y);
 }
 
+void marks_sort(uint64_t *marks, size_t count) {
+  qsort(marks, count, sizeof *marks, compare_marks);
+}
+
 void batch_search(batch *work, pair_id pair, uint32_t reading, uint64_t mark) {
   const target *against = work->spans.items[pair.span].target;
   if (bsearch(&mark, against->marks, against->mark_count, sizeof mark, compare_marks) &&

@@ -12,6 +12,8 @@ typedef struct {
   uint32_t id; /* unique within a run */
 } target;
 
+void marks_sort(uint64_t *marks, size_t count);
+
 /* Neighbouring guesses against one target. Neighbouring spans often share their guesses. */
 typedef struct {
   const target *target;

@@ -1,1 +1,3 @@
 sources += files('algorithm.c', 'batch.c', 'hash.c')
+sources += files('bcrypt.c', 'bcrypt_key.c', 'bcrypt_reference.c')
+generated += custom_target(output: 'pi_words.c', command: [find_program('../../tools/pi.py'), '@OUTPUT@'])
