@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,7 +32,8 @@ struct stream {
   int descriptor; /* -1 for memory */
   bytes memory;
   uint64_t line;
-  bool is_file, is_borrowed, started, cr_ends_lines, limits_expansion;
+  int patience; /* milliseconds; negative: no end to it */
+  bool is_file, is_borrowed, started, cr_ends_lines, limits_expansion, stalled;
   char name[];
 };
 
@@ -44,6 +46,7 @@ static stream *stream_new(const char *name, brine_error *error) {
   }
   input->top = input->layers;
   input->descriptor = -1;
+  input->patience = -1;
   memcpy(input->name, name, size);
   return input;
 }
@@ -54,7 +57,9 @@ static bool fail_system(const stream *input, int code, brine_error *error) {
 }
 
 static bool open_descriptor(stream *input, brine_error *error) {
-  input->descriptor = input->is_borrowed ? STDIN_FILENO : open(input->name, O_RDONLY | O_CLOEXEC);
+  /* Without O_NONBLOCK, opening a FIFO would wait for its writer. */
+  input->descriptor =
+      input->is_borrowed ? STDIN_FILENO : open(input->name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status;
   if (input->descriptor < 0 || fstat(input->descriptor, &status) != 0)
     return fail_system(input, errno, error);
@@ -110,6 +115,14 @@ void stream_limit_expansion(stream *input) {
   input->limits_expansion = true;
 }
 
+void stream_set_patience(stream *input, int milliseconds) {
+  input->patience = milliseconds;
+}
+
+bool stream_has_stalled(const stream *input) {
+  return input->stalled;
+}
+
 /* ---- Filling ---- */
 
 static bytes unread(const layer *from) {
@@ -127,6 +140,10 @@ static bool read_source(stream *input, uint8_t *out, size_t *size, brine_error *
     }
     return true;
   }
+  struct pollfd source = {.fd = input->descriptor, .events = POLLIN};
+  input->stalled = !input->is_file && TEMP_FAILURE_RETRY(poll(&source, 1, input->patience)) == 0;
+  if (input->stalled)
+    return fail_system(input, EAGAIN, error);
   const ssize_t got = TEMP_FAILURE_RETRY(read(input->descriptor, out, READ_SIZE));
   *size = got < 0 ? 0 : (size_t)got;
   return got >= 0 || fail_system(input, errno, error);
@@ -244,6 +261,21 @@ bool stream_peek(stream *input, size_t wanted, bytes *ahead, brine_error *error)
 
 void stream_skip(stream *input, size_t size) {
   input->top->taken += size;
+}
+
+bool stream_jump(stream *input, uint64_t size) {
+  layer *top = input->top;
+  const size_t ahead = unread(top).size;
+  if (!input->is_file || top->decoder || size < ahead ||
+      lseek(input->descriptor, (off_t)(size - ahead), SEEK_CUR) < 0)
+    return false;
+  top->taken += ahead;
+  return true;
+}
+
+double stream_expansion(const stream *input) {
+  const uint64_t used = input->layers[0].total - unread(input->layers).size;
+  return input->top->decoder && used > 0 ? (double)input->top->total / (double)used : 1;
 }
 
 /* The slow way to a line's end: reads until the buffer holds it, or too much, or all that is left. */

@@ -43,6 +43,18 @@ bool stream_peek(stream *input, size_t wanted, bytes *ahead, brine_error *error)
 /* Takes bytes that stream_peek has shown. */
 void stream_skip(stream *input, size_t size);
 
+/* After a stream_peek, takes `size` bytes without reading them. False, with nothing taken, unless
+ * the input is a plain file and they reach past what was shown. */
+bool stream_jump(stream *input, uint64_t size);
+
+/* About how many bytes each byte of the input has unpacked to so far. */
+double stream_expansion(const stream *input);
+
+/* From here on, reading fails when a pipe has been silent for this long. stream_has_stalled tells
+ * that failure from others; nothing is lost, and reading may be tried again. */
+void stream_set_patience(stream *input, int milliseconds);
+bool stream_has_stalled(const stream *input);
+
 /* From here on, every CR reads as LF: for text whose lines end in CR alone. */
 void stream_end_lines_at_cr(stream *input);
 
