@@ -1,0 +1,125 @@
+#include "guess/recipe.h"
+
+#include "base/number.h"
+
+#define SPARE_EFFORT (1 << 20)
+
+bool recipe_make(recipe *made, const rule_set *rules, mask *masks, size_t mask_count) {
+  *made = (recipe){rules && rules->files.count > 0 ? rules : NULL, masks, mask_count, 1, 1};
+  if (mask_count > 0)
+    made->per_rule = masks[mask_count - 1].before + masks[mask_count - 1].size - masks[0].before;
+  return !__builtin_mul_overflow(made->per_rule, rules ? rule_set_count(rules) : 1, &made->per_word);
+}
+
+void filling_start(filling *into, guess_block *block, uint32_t most) {
+  into->block = block;
+  into->most = most;
+  into->effort_left = (uint64_t)most + SPARE_EFFORT;
+  into->numbers.count = 0;
+}
+
+void filling_free(filling *into) {
+  free(into->numbers.items);
+  free(into->room.items);
+}
+
+static bool out_of_memory(filling *into) {
+  into->problem = "out of memory";
+  return false;
+}
+
+/* Decides about `count` guesses of one size: true if they are to be written. */
+static bool wanted(filling *into, size_t size, uint64_t count) {
+  if (size < into->min_length || size > into->max_length)
+    return false;
+  if (size > GUESS_MAX_SIZE)
+    into->problem = "a guess is longer than 65536 bytes, which is the limit; --max-length skips such lines";
+  else if (__builtin_add_overflow(into->counted, count, &into->counted))
+    into->problem = "the keyspace overflows: it has 2^64 guesses or more";
+  return !into->problem && !into->counts_only;
+}
+
+static bool keep_numbers(filling *into, uint64_t first, uint32_t count) {
+  if (!array_reserve(&into->numbers, count))
+    return false;
+  for (uint32_t i = 0; i < count; i++)
+    into->numbers.items[into->numbers.count++] = into->number_base + first + i;
+  return true;
+}
+
+/* Copies a word and applies a rule. `to` is the word's new home, where it stands after `to->count`. */
+static bool transform(const recipe *how, uint64_t rule, bytes *word, byte_array *to) {
+  if (!array_reserve(to, larger(word->size, RULE_MAX_RESULT)))
+    return false;
+  uint8_t *copy = to->items + to->count;
+  memcpy(copy, word->data, word->size);
+  *word = (bytes){copy, how->rules ? rule_apply(how->rules, rule, copy, word->size) : word->size};
+  return true;
+}
+
+/* With no masks, each guess is made where it will stay. */
+static bool add_words(const recipe *how, bytes word, uint64_t *next, uint64_t end, filling *into) {
+  guess_block *block = into->block;
+  for (; *next < end && !filling_is_full(into) && !into->problem; ++*next, into->effort_left--) {
+    bytes guess = word;
+    if (!transform(how, *next, &guess, &block->text))
+      return out_of_memory(into);
+    if (guess.size == RULE_REJECTED || !wanted(into, guess.size, 1))
+      continue;
+    if (!array_push(&block->offsets, (uint32_t)(block->text.count += guess.size)) ||
+        (into->keeps_numbers && !keep_numbers(into, *next, 1)))
+      return out_of_memory(into);
+    block->count++;
+  }
+  return !into->problem;
+}
+
+/* The mask that holds a variant, counted as in `before`. */
+static const mask *mask_of(const recipe *how, uint64_t variant) {
+  const mask *first = how->masks;
+  for (size_t count = how->mask_count; count > 1; count -= count / 2)
+    if (first[count / 2].before <= variant)
+      first += count / 2;
+  return first;
+}
+
+/* `start` is the first variant of the word's rule, and `end` is not past its last. */
+static bool add_masked(const recipe *how, bytes word, uint64_t start, uint64_t *next, uint64_t end,
+                       filling *into) {
+  while (*next < end && !filling_is_full(into) && !into->problem) {
+    const uint64_t variant = how->masks->before + (*next - start);
+    const mask *pattern = mask_of(how, variant);
+    const size_t size = mask_guess_size(pattern, word);
+    uint64_t count = smaller(end - *next, pattern->before + pattern->size - variant);
+    if (wanted(into, size, count)) {
+      const guess_block *block = into->block;
+      count = smaller(count, into->most - block->count);
+      if (count * size > BLOCK_MAX_TEXT - block->text.count)
+        count = divide_up(BLOCK_MAX_TEXT - block->text.count, size);
+      if (!mask_spell(pattern, word, variant - pattern->before, (uint32_t)count, into->block) ||
+          (into->keeps_numbers && !keep_numbers(into, *next, (uint32_t)count)))
+        return out_of_memory(into);
+    }
+    *next += count;
+    into->effort_left--;
+  }
+  return !into->problem;
+}
+
+bool recipe_apply(const recipe *how, bytes word, uint64_t *next, uint64_t end, filling *into) {
+  if (how->mask_count == 0)
+    return add_words(how, word, next, end, into);
+  for (uint64_t rule = *next ? *next / how->per_rule : 0; *next < end && !filling_is_full(into); rule++) {
+    const uint64_t start = rule * how->per_rule, stop = smaller(end, start + how->per_rule);
+    bytes changed = word;
+    if (!transform(how, rule, &changed, &into->room))
+      return out_of_memory(into);
+    if (changed.size == RULE_REJECTED) {
+      *next = stop;
+      into->effort_left--;
+    } else if (!add_masked(how, changed, start, next, stop, into)) {
+      return false;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,50 @@
+/* hashcat's rule language. */
+#pragma once
+
+#include "base/array.h"
+#include "brine.h"
+
+/* A function whose result would be longer leaves the word as it is. */
+#define RULE_MAX_RESULT 255
+
+/* The position p: where / or % last found its character. */
+#define RULE_FOUND_POSITION 255
+
+typedef struct {
+  uint8_t name;         /* the function's letter */
+  uint8_t arguments[3]; /* its characters and positions, as written */
+  uint8_t found_at;     /* a bit for each argument that is the position p */
+} rule_step;
+
+/* The rules of one file, each ended by a step named 0. */
+typedef struct {
+  ARRAY(rule_step) steps;
+  ARRAY(uint32_t) starts;
+} rule_file;
+
+/* Every way to take one rule from each file, the first file changing fastest. Zeroed, it has no
+ * files and one rule, which changes nothing. */
+typedef struct {
+  ARRAY(rule_file) files;
+  bool recalls; /* some rule reads the memory, which starts as the word */
+} rule_set;
+
+bool rule_set_load(rule_set *rules, const char *path, brine_error *error);
+
+/* Adds rules that are given a line each, as if they were a file. */
+bool rule_set_add(rule_set *rules, bytes lines, brine_error *error);
+void rule_set_free(rule_set *rules);
+
+/* rule_set_load has refused a count that overflows. */
+static inline uint64_t rule_set_count(const rule_set *rules) {
+  uint64_t count = 1;
+  for (size_t i = 0; i < rules->files.count; i++)
+    count *= rules->files.items[i].starts.count;
+  return count;
+}
+
+#define RULE_REJECTED SIZE_MAX
+
+/* Changes a word in place; it must have room for RULE_MAX_RESULT bytes. Returns its new size, or
+ * RULE_REJECTED. */
+size_t rule_apply(const rule_set *rules, uint64_t number, uint8_t *word, size_t size);

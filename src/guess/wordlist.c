@@ -1,0 +1,180 @@
+#include "guess/wordlist.h"
+
+#include "base/error.h"
+#include "base/lookup.h"
+#include "base/number.h"
+
+#include <ctype.h>
+#include <sys/stat.h>
+
+/* A larger file is known by its start, its size and its time of change: reading it all would keep
+ * a short resumed run from advancing. */
+#define MOST_TO_DIGEST (128 * MIB)
+
+/* Skipping through compressed text pauses this often, so that the caller can be stopped. */
+#define MOST_TO_SKIP (8 * MIB)
+
+wordlist wordlist_of(bytes lines) {
+  size_t count = 0;
+  for (bytes rest = lines; rest.size > 0; count++)
+    bytes_split(&rest, '\n');
+  const double size = (double)lines.size;
+  return (wordlist){
+      .head = lines, .head_is_all = true, .size = size, .line_size = count ? size / (double)count : 1};
+}
+
+static bool read_head(wordlist *list, stream *input, size_t head_size, brine_error *error) {
+  byte_array head = {0};
+  lines_status status = LINES_GOT;
+  for (bytes lines; head.count < head_size && (status = lines_take(input, &lines, error)) == LINES_GOT;)
+    if (!byte_array_append(&head, lines)) {
+      free(head.items);
+      return fail_memory(error);
+    }
+  *list = wordlist_of(byte_array_view(&head));
+  list->head_memory = head;
+  list->head_is_all = status == LINES_END;
+  struct stat file;
+  if (!list->head_is_all && stat(stream_name(input), &file) == 0)
+    list->size = (double)file.st_size * stream_expansion(input);
+  return status != LINES_FAILED;
+}
+
+bool wordlist_open(wordlist *list, const char *path, size_t head_size, brine_error *error) {
+  *list = (wordlist){.size = -1, .line_size = -1};
+  stream *input = stream_open(path, error);
+  if (!input)
+    return false;
+  const bool is_file = stream_is_file(input), read = !is_file || read_head(list, input, head_size, error);
+  list->path = strdup(stream_name(input));
+  if (is_file)
+    stream_close(input);
+  else
+    list->pipe = pipe_share(input);
+  return read && ((list->path && (is_file || list->pipe)) || fail_memory(error));
+}
+
+void wordlist_close(wordlist *list) {
+  pipe_close(list->pipe);
+  free(list->head_memory.items);
+  free(list->path);
+}
+
+static bool digest_file(FILE *file, uint64_t *code) {
+  struct stat status;
+  if (fstat(fileno(file), &status) != 0)
+    return false;
+  if ((uint64_t)status.st_size > MOST_TO_DIGEST) {
+    const int64_t marks[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    *code = lookup_code((bytes){(const uint8_t *)marks, sizeof marks}, *code);
+    return true;
+  }
+  uint8_t part[32 * KIB];
+  for (size_t size; (size = fread(part, 1, sizeof part, file)) > 0;)
+    *code = lookup_code((bytes){part, size}, *code);
+  return !ferror(file);
+}
+
+bool wordlist_code(const wordlist *list, uint64_t *code) {
+  if (list->pipe)
+    return false;
+  *code = lookup_code(list->head, 0);
+  if (list->head_is_all)
+    return true;
+  FILE *file = fopen(list->path, "rbe");
+  if (!file)
+    return false;
+  const bool ok = digest_file(file, code);
+  fclose(file);
+  return ok;
+}
+
+/* ---- Reading ---- */
+
+void word_reader_start(word_reader *reader, const wordlist *list, pipe_seat *seat, uint64_t place) {
+  word_reader_end(reader);
+  *reader = (word_reader){
+      .list = list, .seat = seat, .next_place = word_reader_lead_in(place), .mid_line = place > 0};
+}
+
+void word_reader_end(word_reader *reader) {
+  stream_close(reader->input);
+  free(reader->decoded.items);
+  *reader = (word_reader){0};
+}
+
+static lines_status read_file(word_reader *reader, brine_error *error) {
+  if (!reader->input && !(reader->input = stream_open(reader->list->path, error)))
+    return LINES_FAILED;
+  const uint64_t pause = reader->input_place + MOST_TO_SKIP;
+  while (reader->input_place < reader->next_place) {
+    if (reader->input_place >= pause)
+      return LINES_LATER;
+    bytes ahead;
+    if (!stream_peek(reader->input, 1, &ahead, error))
+      return LINES_FAILED;
+    if (ahead.size == 0)
+      return LINES_END;
+    uint64_t gap = reader->next_place - reader->input_place;
+    if (!stream_jump(reader->input, gap))
+      stream_skip(reader->input, gap = smaller(gap, ahead.size));
+    reader->input_place += gap;
+  }
+  bytes lines;
+  const lines_status status = lines_take(reader->input, &lines, error);
+  if (status == LINES_GOT) {
+    reader->lines = lines;
+    reader->input_place += lines.size;
+  }
+  return status;
+}
+
+static lines_status refill(word_reader *reader, int patience, brine_error *error) {
+  const wordlist *list = reader->list;
+  if (list->pipe)
+    return pipe_read(reader->seat, patience, &reader->lines, error);
+  if (reader->next_place >= list->head.size)
+    return list->head_is_all ? LINES_END : read_file(reader, error);
+  reader->lines = bytes_after(list->head, reader->next_place);
+  return LINES_GOT;
+}
+
+static uint8_t hex_value(uint8_t digit) {
+  return (uint8_t)((digit & 15) + (digit > '9' ? 9 : 0));
+}
+
+/* Decodes a well-formed $HEX[..], and leaves any other word as it is. False if memory ran out. */
+static bool decode_word(word_reader *reader) {
+  const bytes word = reader->word;
+  if (!bytes_start_with(word, "$HEX[") || word.data[word.size - 1] != ']' || word.size % 2 != 0)
+    return true;
+  reader->decoded.count = 0;
+  for (size_t i = strlen("$HEX["); i + 1 < word.size; i += 2) {
+    if (!isxdigit(word.data[i]) || !isxdigit(word.data[i + 1]))
+      return true;
+    if (!array_push(&reader->decoded, (uint8_t)(hex_value(word.data[i]) << 4 | hex_value(word.data[i + 1]))))
+      return false;
+  }
+  reader->word = byte_array_view(&reader->decoded);
+  return true;
+}
+
+lines_status word_reader_next(word_reader *reader, int patience, brine_error *error) {
+  bytes line;
+  for (bool skip = true; skip; reader->mid_line = false) {
+    const lines_status status = reader->lines.size > 0 ? LINES_GOT : refill(reader, patience, error);
+    if (status != LINES_GOT)
+      return status;
+    const size_t before = reader->lines.size;
+    line = bytes_split(&reader->lines, '\n');
+    reader->place = reader->next_place;
+    reader->next_place += before - reader->lines.size;
+    skip = reader->mid_line;
+  }
+  reader->word = bytes_first(line, line.size - (line.size > 0 && line.data[line.size - 1] == '\r'));
+  if (line.size > 0 && line.data[0] == '$' && !decode_word(reader)) {
+    fail_memory(error);
+    return LINES_FAILED;
+  }
+  return LINES_GOT;
+}
