@@ -5,6 +5,7 @@ planted = static_library('planted', 'unit/planted.c', dependencies: [core, cmock
 # Each is tests/unit/test_NAME.c.
 unit_tests = [
   'base',
+  'des_gates',
   'bcrypt',
 ]
 
