@@ -226,6 +226,11 @@ typedef struct {
 BRINE_API bool brine_write_report(const brine_audit *audit, const brine_report_options *options, FILE *out,
                                   brine_error *error);
 
+/* Copies text from a file, such as an account's name, in a form that is safe on a terminal: control and
+ * format characters and invalid UTF-8 become escapes such as \x1b. Cuts it to fit `size`, which must be 1
+ * or more, and returns `out`. */
+BRINE_API char *brine_escape(const char *text, char *out, size_t size);
+
 /* ---- Listings ---- */
 
 typedef struct {
