@@ -1,0 +1,63 @@
+#include "commands.h"
+
+#include "console.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool threads_left_behind;
+
+void release_audit(brine_audit *audit) {
+  if (!brine_free(audit))
+    threads_left_behind = true;
+}
+
+static exit_code dispatch(const settings *chosen, audit_runner run) {
+  if (chosen->version) {
+    printf("brine %s\n", brine_version());
+    return EXIT_CLEAN;
+  }
+  if (chosen->help) {
+    command_help(chosen->command);
+    return EXIT_CLEAN;
+  }
+  switch (chosen->command) {
+  case COMMAND_GUESSES:
+    return command_guesses(chosen);
+  case COMMAND_DEVICES:
+    return command_devices();
+  case COMMAND_SCHEMES:
+    return command_schemes();
+  case COMMAND_BENCH:
+    return command_bench(chosen);
+  default:
+    return command_audit(chosen, run);
+  }
+}
+
+exit_code command_main(int argc, char **argv, audit_runner run) {
+  /* A closed pipe and a file size limit are then failed writes, which get a message. */
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+
+  settings chosen;
+  brine_error error;
+  exit_code code = EXIT_ERROR;
+  if (settings_parse(&chosen, argc, argv, &error))
+    code = dispatch(&chosen, run);
+  else if (chosen.command == COMMAND_NONE)
+    say("%s (see 'brine --help')", error.message);
+  else
+    say("%s (see 'brine %s --help')", error.message, command_specs[chosen.command].name);
+  settings_free(&chosen);
+
+  if ((fflush(stdout) != 0 || ferror(stdout)) && code != EXIT_ERROR) {
+    say("cannot write to standard output: %s", strerror(errno));
+    code = EXIT_ERROR;
+  }
+  if (threads_left_behind)
+    _Exit((int)code);
+  return code;
+}

@@ -1,0 +1,5 @@
+#include "commands.h"
+
+int main(int argc, char **argv) {
+  return (int)command_main(argc, argv, brine_run);
+}

@@ -1,0 +1,30 @@
+/* Text from users' files, one character at a time, in a form that is safe to show. */
+#pragma once
+
+#include "base/bytes.h"
+
+typedef enum {
+  GLYPH_PLAIN,
+  GLYPH_HIDDEN,  /* a control or format character, such as ESC or a right-to-left override */
+  GLYPH_INVALID, /* one byte that is not UTF-8 */
+} glyph_kind;
+
+typedef struct {
+  glyph_kind kind;
+  uint32_t code;
+  unsigned width; /* of `shown`, in terminal columns */
+  char shown[12]; /* the character itself if plain, else an escape such as \x1b or \u{202e} */
+} glyph;
+
+/* Takes the first character off `text`, which must not be empty. */
+glyph glyph_take(bytes *text);
+
+/* The columns that the text takes once it is escaped. */
+size_t glyph_width(bytes text);
+
+/* The gravest kind among its characters. */
+glyph_kind glyph_worst(bytes text);
+
+static inline bool is_plain_ascii(uint8_t byte) {
+  return byte >= ' ' && byte <= '~';
+}

@@ -1,0 +1,4 @@
+#include "report/report.h"
+void write_html(report *r) {
+  write_text(r);
+}

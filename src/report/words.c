@@ -1,0 +1,107 @@
+#include "report/words.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+const term verdict_terms[] = {
+    [BRINE_WEAK] = {"weak", "weak"},
+    [BRINE_SURVIVED] = {"survived", "survived"},
+    [BRINE_NO_PASSWORD] = {"no-password", "no password"},
+    [BRINE_DISABLED] = {"disabled", "disabled"},
+    [BRINE_UNSUPPORTED] = {"unsupported", "unsupported"},
+    [BRINE_MALFORMED] = {"malformed", "malformed"},
+    [BRINE_UNTESTED] = {"untested", "untested"},
+};
+
+const term finding_terms[] = {
+    [BRINE_OBSOLETE_SCHEME] = {"obsolete-scheme", "obsolete scheme"},
+    [BRINE_LOW_COST] = {"low-cost", "low cost"},
+    [BRINE_SHORT_SALT] = {"short-salt", "short salt"},
+    [BRINE_REUSED_SALT] = {"reused-salt", "reused salt"},
+    [BRINE_SHARED_HASH] = {"shared-hash", "shared hash"},
+    [BRINE_FLAWED_VARIANT] = {"flawed-variant", "flawed variant"},
+};
+
+const term origin_terms[] = {
+    [BRINE_ORIGIN_NONE] = {"unknown", "guessed"},
+    [BRINE_ORIGIN_EMPTY] = {"empty", "the empty password"},
+    [BRINE_ORIGIN_OWN_NAME] = {"own-name", "made from its own name"},
+    [BRINE_ORIGIN_CONTEXT] = {"context", "made from a word about the organisation"},
+    [BRINE_ORIGIN_COMMON] = {"common", "a common password"},
+    [BRINE_ORIGIN_VARIATION] = {"variation", "a variation of a known word"},
+    [BRINE_ORIGIN_WORDLIST] = {"wordlist", "in the wordlist"},
+    [BRINE_ORIGIN_MASK] = {"mask", "fits a pattern that was tried in full"},
+    [BRINE_ORIGIN_REUSED] = {"reused", "the same as another account's"},
+    [BRINE_ORIGIN_POTFILE] = {"potfile", "already in the pot file"},
+};
+
+const term change_terms[] = {
+    [BRINE_UNCHANGED] = {"", ""},
+    [BRINE_NEWLY_WEAK] = {"newly-weak", "newly weak"},
+    [BRINE_FIXED] = {"fixed", "fixed"},
+};
+
+phrase phrase_of(const char *format, ...) {
+  phrase out;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(out.text, sizeof out.text, format, arguments);
+  va_end(arguments);
+  return out;
+}
+
+static void append(phrase *list, const char *text) {
+  strncat(list->text, text, sizeof list->text - strlen(list->text) - 1);
+}
+
+void phrase_add(phrase *list, const char *separator, const char *item) {
+  if (list->text[0])
+    append(list, separator);
+  append(list, item);
+}
+
+phrase grouped(uint64_t number) {
+  if (number < 1000)
+    return phrase_of("%" PRIu64, number);
+  return phrase_of("%s,%03" PRIu64, grouped(number / 1000).text, number % 1000);
+}
+
+phrase counted(uint64_t number, const char *one, const char *many) {
+  return phrase_of("%s %s", grouped(number).text, number == 1 ? one : many);
+}
+
+phrase accounts_counted(uint64_t number) {
+  return counted(number, "account", "accounts");
+}
+
+phrase parameters_phrase(const brine_account *account) {
+  phrase out = {""};
+  for (size_t i = 0; i < account->parameter_count; i++)
+    phrase_add(&out, " ",
+               phrase_of("%s=%" PRIu64, account->parameters[i].name, account->parameters[i].value).text);
+  return out;
+}
+
+phrase findings_phrase(unsigned findings) {
+  phrase out = {""};
+  for (unsigned finding = 0; finding < BRINE_FINDING_COUNT; finding++)
+    if (findings >> finding & 1)
+      phrase_add(&out, ", ", finding_terms[finding].label);
+  return out;
+}
+
+phrase remarks_phrase(const brine_account *account) {
+  phrase out = {""};
+  if (account->verdict == BRINE_WEAK)
+    phrase_add(&out, "; ", origin_terms[account->origin].label);
+  if (account->reason)
+    phrase_add(&out, "; ", account->reason);
+  if (account->unconfirmed)
+    phrase_add(&out, "; ", "not double-checked");
+  if (account->locked)
+    phrase_add(&out, "; ", "locked");
+  if (account->change != BRINE_UNCHANGED)
+    phrase_add(&out, "; ", change_terms[account->change].label);
+  return out;
+}
