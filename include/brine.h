@@ -201,6 +201,7 @@ typedef struct {
   const char *policy; /* its name and date; NULL if not graded */
   bool guessed;       /* false if the audit was only inspected */
   bool interrupted;
+  bool revealed;        /* passwords and exact ranks are kept */
   uint64_t evaluations; /* (guess, salt) pairs that this run computed */
   double seconds;       /* from its first batch to its last result */
   brine_strings devices;

@@ -98,6 +98,7 @@ brine_summary brine_get_summary(const brine_audit *audit) {
                            .policy = audit->policy_name,
                            .guessed = audit->guessed,
                            .interrupted = audit->interrupted,
+                           .revealed = audit->revealed,
                            .evaluations = audit->evaluations,
                            .seconds = audit->seconds,
                            .devices = {audit->devices.items, audit->devices.count}};
