@@ -60,7 +60,7 @@ static void put_row(report *r, const brine_account *account) {
   put(out, ",");
   if (account->password_group)
     put_number(out, account->password_group);
-  if (report_reveals(r)) {
+  if (r->view.summary.revealed) {
     text_cell(out, report_password(r, account));
     put(out, ",");
     put_hex(out, (bytes){account->password, account->password_size});
@@ -71,7 +71,7 @@ static void put_row(report *r, const brine_account *account) {
 void write_csv(report *r) {
   put(&r->out, "file,line,account,scheme,parameters,verdict,reason,locked,guesses,device,findings,change,"
                "origin,password_group");
-  put(&r->out, report_reveals(r) ? ",password,password_hex\n" : "\n");
+  put(&r->out, r->view.summary.revealed ? ",password,password_hex\n" : "\n");
   for (size_t i = 0; i < r->view.summary.accounts && !r->out.failure; i++) {
     const brine_account account = brine_get_account(r->audit, i);
     put_row(r, &account);

@@ -1,15 +1,10 @@
 #include "report/report.h"
 
 #include "base/error.h"
-#include "database/audit.h"
 #include "report/glyph.h"
 
 #include <errno.h>
 #include <sodium/utils.h>
-
-bool report_reveals(const report *r) {
-  return r->audit->revealed;
-}
 
 const char *report_password(report *r, const brine_account *account) {
   if (!account->password)

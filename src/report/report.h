@@ -22,6 +22,3 @@ void write_html(report *r);
 /* A revealed password as it is, or as $HEX[..] if it could not be read back from text; "" if there is
  * none. It lasts until the next call. */
 const char *report_password(report *r, const brine_account *account);
-
-/* True if passwords are to be shown. */
-bool report_reveals(const report *r);

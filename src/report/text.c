@@ -142,7 +142,7 @@ static bool fill_setting(report *r, size_t index, table_row *row) {
 static void put_tables(report *r) {
   const overview *view = &r->view;
   const size_t *verdicts = view->summary.verdicts;
-  const char *place = place_heading(r), *password = report_reveals(r) ? "Password" : NULL;
+  const char *place = place_heading(r), *password = r->view.summary.revealed ? "Password" : NULL;
   const bool guessed = view->summary.guessed;
   const unsigned line = one_input(r) ? 1 << 1 : 0;
   /* clang-format off */
