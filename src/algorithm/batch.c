@@ -39,9 +39,22 @@ void marks_sort(uint64_t *marks, size_t count) {
   qsort(marks, count, sizeof *marks, compare_marks);
 }
 
+size_t marks_find(const target *among, uint64_t mark) {
+  size_t low = 0, high = among->mark_count;
+  while (low < high) {
+    const size_t middle = (low + high) / 2;
+    if (among->marks[middle] < mark)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 void batch_search(batch *work, pair_id pair, uint32_t reading, uint64_t mark) {
   const target *against = work->spans.items[pair.span].target;
-  if (bsearch(&mark, against->marks, against->mark_count, sizeof mark, compare_marks) &&
+  const size_t at = marks_find(against, mark);
+  if (at < against->mark_count && against->marks[at] == mark &&
       !array_push(&work->matches, (match){pair, reading, mark}))
     work->out_of_memory = true;
 }

@@ -14,6 +14,9 @@ typedef struct {
 
 void marks_sort(uint64_t *marks, size_t count);
 
+/* The place of the first mark that is not below `mark`. */
+size_t marks_find(const target *among, uint64_t mark);
+
 /* Neighbouring guesses against one target. Neighbouring spans often share their guesses. */
 typedef struct {
   const target *target;

@@ -57,6 +57,11 @@ struct hash_spec {
 bool hash_same_work(const hash_spec *a, const hash_spec *b);
 uint64_t hash_work_code(const hash_spec *hash);
 
+/* False where other passwords share the right one's mark: bigcrypt's is of 8 characters only. */
+static inline bool hash_mark_decides(const hash_spec *hash) {
+  return hash->algorithm != ALGORITHM_DES || hash->digest.size <= 8;
+}
+
 /* The first 8 bytes of a digest as a big-endian number, with zeros for any that are missing.
  * Devices return marks; the outside library compares the rest. */
 static inline uint64_t digest_mark(bytes digest) {

@@ -80,7 +80,7 @@ brine_account brine_get_account(const brine_audit *audit, size_t index) {
 
   out.origin = hash->result.origin;
   out.unconfirmed = hash->result.unconfirmed;
-  out.password_group = hash->result.password_group;
+  out.password_group = hash->result.shares_password ? hash->result.password_group : 0;
   if (audit->revealed) {
     out.password = hash->result.password;
     out.password_size = hash->result.password_size;

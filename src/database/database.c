@@ -1,6 +1,7 @@
 #include "database/database.h"
 
 #include "base/error.h"
+#include "base/number.h"
 
 brine_input *database_add_input(database *db, const char *name, brine_error *error) {
   const char *copy = arena_copy(&db->text, bytes_of(name));
@@ -86,6 +87,24 @@ bool database_add(database *db, const record *row, brine_error *error) {
       (has_hash && !keep_hash(db, parsed.hash, &added.hash)) || !array_push(&db->accounts, added))
     return fail_memory(error);
   input->accounts++;
+  return true;
+}
+
+bool database_count_groups(database *db) {
+  uint32_t last_group = 0;
+  for (size_t i = 0; i < db->hashes.count; i++)
+    last_group = (uint32_t)larger(last_group, db->hashes.items[i].result.password_group);
+  uint32_t *accounts = calloc((size_t)last_group + 1, sizeof *accounts);
+  if (!accounts)
+    return false;
+  for (size_t i = 0; i < db->accounts.count; i++)
+    if (db->accounts.items[i].hash != NO_HASH)
+      accounts[db->hashes.items[db->accounts.items[i].hash].result.password_group]++;
+  for (size_t i = 0; i < db->hashes.count; i++) {
+    outcome *result = &db->hashes.items[i].result;
+    result->shares_password = result->password_group != 0 && accounts[result->password_group] > 1;
+  }
+  free(accounts);
   return true;
 }
 

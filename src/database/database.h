@@ -27,9 +27,9 @@ typedef struct {
   const char *reason;      /* why it could not be tested */
   const uint8_t *password; /* only if revealed */
   uint32_t password_size;
-  uint32_t password_group; /* see brine_account */
+  uint32_t password_group; /* equal for equal passwords */
   uint8_t origin;          /* a brine_origin */
-  bool weak, unconfirmed;
+  bool weak, unconfirmed, shares_password;
 } outcome;
 
 typedef struct {
@@ -62,4 +62,6 @@ bool database_add(database *db, const record *row, brine_error *error);
 
 /* The index of an equal hash, or NO_HASH. */
 uint32_t database_find(const database *db, const hash_spec *hash);
+/* Sets each weak hash's `shares_password`. False if memory ran out. */
+bool database_count_groups(database *db);
 void database_free(database *db);

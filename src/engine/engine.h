@@ -1,0 +1,308 @@
+/* One run of an audit: the state that the engine's files share.
+ *
+ * The caller's thread keeps time and reports progress (run.c). Each device has a few worker threads
+ * (worker.c), which pick a cost class (schedule.c), fill a batch from it (feed.c), run it, and hand
+ * its hits to an outside library (hits.c). A worker may be stuck in a library call when the run
+ * ends, so the last thread to leave frees the run, and results that come after `closed` are dropped.
+ *
+ * `lock` guards all that changes, unless a comment says otherwise. */
+#pragma once
+
+#include "algorithm/algorithm.h"
+#include "database/audit.h"
+#include "device/device.h"
+
+/* How far a hash or a target has been tested, without a gap. */
+typedef struct {
+  guess_position position;
+  uint64_t guesses;
+} milestone;
+
+#define NO_ACCOUNT UINT32_MAX
+
+typedef struct cost_class cost_class;
+typedef struct station station;
+
+/* One salt. Its members are the hashes run->members[first_member ...], in the order of its marks. */
+typedef struct {
+  target shared; /* its id is its place in run->targets */
+  cost_class *class;
+  uint32_t first_member;
+  atomic_uint live; /* members that no guess has matched */
+  milestone done;
+  guess_position start; /* `done` as the run began */
+  uint64_t issued;      /* guesses handed out; belongs to whoever fills from its class */
+  uint64_t tested, rejected;
+  uint64_t testers; /* a bit for each station that has tested it */
+  const station *last_tester;
+} target_state;
+
+/* Batches end in any order, but milestones must be passed in order. Each batch takes a ticket. */
+typedef struct {
+  target_state *target;
+  milestone reached;
+} ticket_entry;
+
+typedef struct ticket {
+  struct ticket *next;
+  unsigned outstanding; /* jobs with some of its spans: more than one after a device has failed */
+  ARRAY(ticket_entry) entries;
+} ticket;
+
+typedef struct job {
+  batch work;
+  ARRAY(uint64_t) ranks; /* for each span, the guesses that its target had before it */
+  ticket *ticket;
+  struct job *next;   /* in a class's `returned`... */
+  size_t spans_taken; /* ...where other jobs take its spans */
+} job;
+
+/* A round gives one block of guesses to each live target, so common guesses reach all before rare
+ * ones reach any. It belongs to the thread that set its class's `filling`. */
+typedef struct {
+  guess_cursor *cursor;
+  guess_position reached;
+  /* order[first, active) take the plan's guesses. The rest had them in an earlier run, and wait. */
+  target_state **order;
+  size_t first, active, count;
+
+  guess_block *round;
+  guess_block *block; /* of the target at `at`: the round's, or its personal one */
+  size_t at, round_end;
+  uint32_t offset;  /* in `block` */
+  bool after_found; /* the last round was of passwords found elsewhere */
+  bool ran_short;   /* the cursor's last block was smaller than asked for */
+  bool plan_ended;
+  size_t found_taken;
+  byte_array people;
+} feed;
+
+/* A class on one station. */
+typedef struct {
+  batch_shape shape;
+  bool shaped, barred;
+  unsigned running;
+  double seconds, started_sum; /* of finished and of running jobs */
+} class_use;
+
+/* Targets of like cost, which may share a batch. */
+struct cost_class {
+  const algorithm *algorithm;
+  const hash_spec *costliest;
+  target_state *targets;
+  size_t target_count, live;
+  class_use *uses;
+
+  feed feed;
+  bool filling;
+  bool exhausted;     /* the feed had no more... */
+  size_t found_seen;  /* ...when this many passwords had been found */
+  double wait_until;  /* it is ahead of another class on a pipe */
+  unsigned claims;    /* pot file entries that may yet settle its hashes */
+  unsigned running;   /* on all stations */
+  const char *reason; /* why it was given up */
+  job *returned;      /* by a device that failed */
+  ticket *oldest_ticket, *newest_ticket;
+  guess_position committed;
+  uint64_t evaluations;
+};
+
+typedef enum { CHECK_NOT_BEGUN, CHECK_RUNNING, CHECK_PASSED } check_state;
+
+/* A device in this run. */
+struct station {
+  device *unit;
+  const char *name; /* outlives the run */
+  size_t index;
+  bool takes_all;       /* false for a CPU that only does what the GPUs cannot */
+  device_traits traits; /* a copy, since starting the device changes them outside the lock */
+  bool started, dropped, lied, used;
+  check_state checks[ALGORITHM_COUNT];
+  unsigned extra_workers;
+};
+
+static inline uint64_t station_bit(const station *at) {
+  return UINT64_C(1) << at->index % 64;
+}
+
+typedef enum { HIT_FROM_DEVICE, HIT_FROM_POTFILE, HIT_CANARY } hit_source;
+
+/* A password that the outside library has yet to confirm. */
+typedef struct hit {
+  struct hit *next, *previous;
+  hit_source source;
+  bool taken;
+  uint32_t hash, reading;
+  uint64_t rank;
+  brine_origin origin;
+  station *finder;
+  const char *canary_name;
+  size_t size;
+  uint8_t password[]; /* with the pepper */
+} hit;
+
+typedef struct {
+  target_state *target; /* NULL if it is not under test */
+  uint64_t best_rank;   /* of its hits */
+  uint32_t open_hits;
+  bool left;    /* counted out of its target's `live` */
+  bool doubted; /* a hit on it could not be checked */
+  bool sought;  /* a session knows that it is weak, but its password is needed again */
+} hash_state;
+
+typedef struct run run;
+
+typedef struct worker {
+  struct worker *next;
+  run *owner;
+  pthread_t thread;
+  station *at; /* NULL for the thread that opens the devices */
+  bool extra;  /* started because the others were all stuck on long jobs */
+  bool finished;
+  double busy_since; /* 0 while it has no job */
+} worker;
+
+typedef struct {
+  byte_array text;
+  size_t before, after; /* how much of it goes on each side of a guess */
+  bytes secret;
+} pepper;
+
+struct run {
+  brine_audit *audit;
+  database *db;
+  guess_plan *plan;
+  pepper pepper;
+  char *device_names;
+  unsigned threads;
+  bool reveal;
+  double began, time_limit; /* the limit is 0 for none */
+
+  ARRAY(cost_class) classes;
+  target_state *targets;
+  size_t target_count;
+  uint32_t *members;
+  uint64_t *marks;
+  hash_state *hashes;
+  uint32_t *first_account, *next_account; /* each hash's accounts, for personal guesses */
+
+  pthread_mutex_t lock;
+  pthread_cond_t changed;
+  atomic_bool stopping;
+  bool ready;     /* the stations are there */
+  bool closed;    /* the results are final */
+  bool abandoned; /* the caller's thread has left */
+  worker *workers;
+  unsigned thread_count;
+  device_choice choice;
+  ARRAY(station) stations; /* the CPU is first */
+
+  hit *first_hit, *last_hit;
+  unsigned confirming, canaries;
+  guess_block *found; /* distinct passwords, without pepper */
+  lookup found_lookup;
+  uint32_t earlier_groups;      /* password groups that a session brought */
+  ARRAY(uint32_t) found_hashes; /* in the order that they were confirmed */
+  size_t weak_accounts;
+
+  uint64_t evaluations;
+  double first_batch, last_result;
+  ARRAY(brine_error) messages; /* for the caller's thread to pass on */
+  bool failed;
+  brine_error failure;
+};
+
+/* ---- state.c. All but the first need the lock. ---- */
+
+void run_free(run *r);
+__attribute__((format(printf, 2, 3))) void run_say(run *r, const char *format, ...);
+void run_fail(run *r, const brine_error *cause); /* and stop */
+void run_fail_memory(run *r);
+
+/* ---- classes.c ---- */
+
+/* Groups the hashes that are not yet known to be weak. `earlier` has each hash's milestone, or is NULL. */
+bool classes_build(run *r, const milestone *earlier, brine_error *error);
+void classes_free(run *r);
+
+/* ---- feed.c ---- */
+
+typedef enum { FEED_MORE, FEED_DRY, FEED_AHEAD, FEED_FAILED } feed_status;
+
+bool feed_open(run *r, cost_class *class, brine_error *error);
+void feed_close(feed *source);
+
+/* Adds new spans to an empty job. Called without the lock, since a wordlist may be slow. */
+feed_status feed_fill(run *r, cost_class *class, batch_shape shape, job *into, brine_error *error);
+
+/* ---- jobs.c. Those that take a class need the lock. ---- */
+
+bool job_add(job *into, span part, uint64_t rank);
+void job_free(job *done);
+void ticket_free(ticket *done);
+/* Puts a newly filled job's ticket in line. */
+void job_register(cost_class *class, job *filled);
+/* Moves spans that a failed device left into an empty job. */
+bool job_take_returned(cost_class *class, batch_shape shape, job *into);
+void job_settle(run *r, cost_class *class, station *at, job *done);
+void job_return(run *r, cost_class *class, job *undone);
+
+/* ---- schedule.c. All need the lock. ---- */
+
+class_use *schedule_use(cost_class *class, const station *at);
+bool schedule_may_run(run *r, cost_class *class, const station *at);
+double schedule_weight(const cost_class *class);
+/* The class that the worker should serve next, or NULL. */
+cost_class *schedule_pick(run *r, const worker *who);
+/* True if all of a station's workers are on long jobs while other work waits. */
+bool schedule_needs_extra(run *r, station *at);
+bool schedule_is_done(run *r);
+/* Gives up the classes that no station can run, and fails the run if no station is left. */
+void schedule_review(run *r);
+void station_drop(run *r, station *at, const char *cause, bool lied);
+
+/* ---- worker.c and threads.c. All need the lock. ---- */
+
+void worker_work(worker *self);
+/* Starts the thread that opens the devices and starts their workers. */
+void threads_start(run *r);
+/* Joins finished threads, and adds one where needed. */
+void threads_tend(run *r);
+/* Lets go of the lock and frees the run, or leaves that to the last thread that is still stuck. */
+void threads_leave(run *r);
+
+/* ---- self_test.c ---- */
+
+/* True if the device finds passwords planted in the algorithm's sample hash, and nothing else. If
+ * not, the queue says why. */
+bool self_test(const algorithm *kind, queue *line);
+
+/* ---- hits.c. All need the lock. ---- */
+
+void hits_add_match(run *r, station *finder, const job *from, const match *found);
+/* A password, without pepper, that a file says belongs to a hash. */
+bool hits_add_claim(run *r, hit_source source, uint32_t hash, bytes password, const char *canary_name);
+hit *hits_waiting(const run *r);
+/* Lets go of the lock during the library's call. */
+void hits_confirm(run *r, hit *waiting, queue *line);
+/* Records the hits that are still open as unconfirmed. */
+void hits_close(run *r);
+
+/* ---- pepper.c ---- */
+
+bool pepper_read(pepper *into, const char *path, brine_pepper_mode mode, brine_error *error);
+/* Changes a block that is not yet shared. If memory runs out, releases it and returns NULL. */
+guess_block *pepper_block(const pepper *spice, guess_block *block);
+bool pepper_apply(const pepper *spice, bytes guess, byte_array *out);
+
+/* ---- progress.c. Both need the lock. ---- */
+
+brine_progress progress_now(run *r);
+void progress_forecast(run *r);
+
+/* ---- results.c. Both need the lock. ---- */
+
+/* What a session may keep of a hash: false while a hit on it is open. */
+bool results_milestone(const run *r, uint32_t hash, milestone *reached);
+/* Writes the targets' counts into the database, and the totals into the audit. */
+void results_publish(run *r);

@@ -1,0 +1,244 @@
+/* Filling batches from a class: rounds of guesses, cut into spans. */
+#include "base/error.h"
+#include "base/number.h"
+#include "engine/engine.h"
+
+#define MOST_GUESSES_A_ROUND (1u << 30)
+
+static int compare_starts(const void *a, const void *b) {
+  const target_state *x = *(target_state *const *)a, *y = *(target_state *const *)b;
+  const int later = position_before(y->start, x->start) - position_before(x->start, y->start);
+  return later ? later : (x > y) - (x < y);
+}
+
+static bool open_cursor(run *r, cost_class *class, guess_position start, brine_error *error) {
+  feed *source = &class->feed;
+  const bool fast = class->algorithm->keeps_masks, peppered = r->pepper.before + r->pepper.after > 0;
+  if (source->cursor)
+    guess_cursor_close(source->cursor);
+  source->reached = start;
+  source->cursor = guess_cursor_open(
+      r->plan, (cursor_options){.start = start, .keep_masks = fast && !peppered, .distinct = !fast}, error);
+  return source->cursor;
+}
+
+bool feed_open(run *r, cost_class *class, brine_error *error) {
+  feed *source = &class->feed;
+  source->count = class->target_count;
+  source->order = calloc(source->count, sizeof *source->order);
+  if (!source->order)
+    return fail_memory(error);
+  bool resumed = false;
+  for (size_t i = 0; i < source->count; i++) {
+    source->order[i] = &class->targets[i];
+    resumed |= position_before((guess_position){0}, class->targets[i].start);
+  }
+  if (resumed)
+    qsort(source->order, source->count, sizeof *source->order, compare_starts);
+  class->committed = source->order[0]->start;
+  return open_cursor(r, class, source->order[0]->start, error);
+}
+
+static void end_target(feed *source) {
+  guess_block_release(source->block);
+  source->block = NULL;
+  source->offset = 0;
+  source->at++;
+}
+
+static void end_round(feed *source) {
+  guess_block_release(source->round);
+  source->round = NULL;
+}
+
+void feed_close(feed *source) {
+  end_target(source);
+  end_round(source);
+  if (source->cursor)
+    guess_cursor_close(source->cursor);
+  free(source->people.items);
+  source->cursor = NULL;
+  source->people = (byte_array){0};
+}
+
+/* Lets in the targets whose earlier progress the cursor has reached, and drops those that are found. */
+static void update_active(feed *source) {
+  while (source->active < source->count &&
+         (source->order[source->active]->live == 0 ||
+          !position_before(source->reached, source->order[source->active]->start)))
+    source->active++;
+  size_t kept = source->active;
+  for (size_t i = source->active; i-- > source->first;)
+    if (source->order[i]->live > 0)
+      source->order[--kept] = source->order[i];
+  source->first = kept;
+}
+
+static guess_block *copy_new_passwords(run *r, feed *source, uint64_t most) {
+  guess_block *offered = guess_block_new(BRINE_ORIGIN_REUSED);
+  pthread_mutex_lock(&r->lock);
+  while (offered && source->found_taken < r->found->count && offered->count < most) {
+    if (!guess_block_add(offered, guess_block_text(r->found, (uint32_t)source->found_taken++))) {
+      guess_block_release(offered);
+      offered = NULL;
+    }
+  }
+  pthread_mutex_unlock(&r->lock);
+  return offered;
+}
+
+/* Passwords found elsewhere take every other round at most, so that they cannot crowd out the plan. */
+static bool try_found_round(run *r, feed *source, uint64_t most) {
+  if (!guess_plan_is_built_in(r->plan) || (source->after_found && !source->plan_ended))
+    return true;
+  guess_block *offered = copy_new_passwords(r, source, most);
+  if (!offered)
+    return false;
+  const bool any = offered->count > 0;
+  if (any) {
+    source->round = guess_cursor_offer(source->cursor, offered);
+    source->round_end = source->count;
+  }
+  guess_block_release(offered);
+  return !any || source->round;
+}
+
+static feed_status plan_round(run *r, cost_class *class, uint32_t most, brine_error *error) {
+  feed *source = &class->feed;
+  if (source->plan_ended)
+    return FEED_DRY;
+  const guess_position limit =
+      source->active < source->count ? source->order[source->active]->start : GUESS_END;
+  source->round_end = source->active;
+  switch (guess_cursor_next(source->cursor, most, limit, &source->round, error)) {
+  case CURSOR_BLOCK:
+    source->reached = source->round->end;
+    source->ran_short = source->round->count < most;
+    return FEED_MORE;
+  case CURSOR_END:
+    source->plan_ended = true;
+    return guess_plan_is_built_in(r->plan) ? FEED_MORE : FEED_DRY;
+  case CURSOR_AHEAD:
+    return FEED_AHEAD;
+  default:
+    return FEED_FAILED;
+  }
+}
+
+/* FEED_MORE with no round means: ask again. */
+static feed_status begin_round(run *r, cost_class *class, batch_shape shape, brine_error *error) {
+  feed *source = &class->feed;
+  update_active(source);
+  if (source->first == source->count)
+    return FEED_DRY;
+  if (source->first == source->active && !source->plan_ended)
+    return open_cursor(r, class, source->order[source->active]->start, error) ? FEED_MORE : FEED_FAILED;
+
+  const uint64_t share =
+      smaller(shape.pairs / larger(1, source->active - source->first), MOST_GUESSES_A_ROUND);
+  const uint32_t most = (uint32_t)larger(share - share % shape.guess_step, shape.guess_step);
+  source->at = source->first;
+  bool enough_memory = try_found_round(r, source, most);
+  source->after_found = source->round;
+  const feed_status status = enough_memory && !source->round ? plan_round(r, class, most, error) : FEED_MORE;
+  if (source->round && !source->round->personal) {
+    source->round = pepper_block(&r->pepper, source->round);
+    enough_memory = source->round;
+  }
+  return enough_memory || fail_memory(error) ? status : FEED_FAILED;
+}
+
+static bool add_line(byte_array *text, const char *line) {
+  return !line || (byte_array_append(text, bytes_of(line)) && array_push(text, '\n'));
+}
+
+static guess_block *personal_block(const run *r, feed *source, const target_state *owner) {
+  source->people.count = 0;
+  for (size_t i = 0; i < owner->shared.mark_count; i++) {
+    for (uint32_t at = r->first_account[r->members[owner->first_member + i]]; at != NO_ACCOUNT;
+         at = r->next_account[at]) {
+      const account *person = &r->db->accounts.items[at];
+      if (!add_line(&source->people, person->name) || !add_line(&source->people, person->about))
+        return NULL;
+    }
+  }
+  guess_block *own = guess_cursor_personal(source->cursor, source->round, owner->shared.id,
+                                           byte_array_view(&source->people));
+  return own ? pepper_block(&r->pepper, own) : NULL;
+}
+
+/* The first guess from `index` on that the owner has already had, or the block's count. */
+static uint32_t next_repeat(const guess_block *block, uint32_t owner, uint32_t index) {
+  size_t low = 0, high = block->repeats.count;
+  while (low < high) {
+    const size_t middle = (low + high) / 2;
+    const guess_repeat at = block->repeats.items[middle];
+    if (at.owner < owner || (at.owner == owner && at.index < index))
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < block->repeats.count && block->repeats.items[low].owner == owner
+             ? block->repeats.items[low].index
+             : block->count;
+}
+
+/* Gives the round's current target its next span, and takes that from `room`. */
+static bool add_span(const run *r, feed *source, uint32_t step, uint64_t *room, job *into) {
+  target_state *owner = source->order[source->at];
+  if (owner->live == 0) {
+    end_target(source);
+    return true;
+  }
+  if (!source->block)
+    source->block =
+        source->round->personal ? personal_block(r, source, owner) : guess_block_retain(source->round);
+  if (!source->block)
+    return false;
+
+  const uint32_t stop = next_repeat(source->block, owner->shared.id, source->offset);
+  const uint32_t count = (uint32_t)smaller(stop - source->offset, round_up(*room, step));
+  const span part = {
+      .target = &owner->shared, .block = source->block, .first = source->offset, .count = count};
+  if (count > 0 && !job_add(into, part, owner->issued))
+    return false;
+  owner->issued += count;
+  *room -= smaller(*room, round_up(count, step));
+  source->offset += count;
+  source->offset += source->offset == stop;
+  if (source->offset < source->block->count)
+    return true;
+
+  end_target(source);
+  return source->after_found ||
+         array_push(&into->ticket->entries, (ticket_entry){owner, {source->round->end, owner->issued}});
+}
+
+/* Whether to run what there is, rather than begin another round. */
+static bool enough_for_now(const run *r, const feed *source, batch_shape shape, uint64_t room) {
+  /* A sliced algorithm pays for each block of guesses that a batch touches. */
+  if (shape.guess_step > 1 && room < shape.pairs / 2)
+    return true;
+  /* Waiting on a pipe with guesses in hand could leave them untested. */
+  return room < shape.pairs && source->ran_short && guess_plan_depth(r->plan, GUESS_END) < 0;
+}
+
+feed_status feed_fill(run *r, cost_class *class, batch_shape shape, job *into, brine_error *error) {
+  feed *source = &class->feed;
+  into->ticket = calloc(1, sizeof *into->ticket);
+  bool enough_memory = into->ticket;
+  for (uint64_t room = shape.pairs; enough_memory && room > 0 && !r->stopping;) {
+    if (!source->round) {
+      if (enough_for_now(r, source, shape, room))
+        break;
+      const feed_status status = begin_round(r, class, shape, error);
+      if (status != FEED_MORE)
+        return status;
+    } else if (source->at == source->round_end || (source->round->count == 0 && source->after_found)) {
+      end_round(source);
+    } else {
+      enough_memory = add_span(r, source, shape.guess_step, &room, into);
+    }
+  }
+  return enough_memory || fail_memory(error) ? FEED_MORE : FEED_FAILED;
+}

@@ -1,0 +1,156 @@
+/* Which device runs which class next, and what happens when one cannot. */
+#include "base/clock.h"
+#include "base/error.h"
+#include "engine/engine.h"
+
+#include <math.h>
+
+/* A job that has run this long may run for days. */
+#define STUCK_SECONDS 0.4
+#define MOST_EXTRA_WORKERS 32
+
+/* What a job counts for at its start, so that idle workers spread over the classes. */
+#define STARTING_SECONDS 0.02
+
+static bool is_cpu(const station *at) {
+  return at->index == 0;
+}
+
+class_use *schedule_use(cost_class *class, const station *at) {
+  class_use *use = &class->uses[at->index];
+  if (!use->shaped && at->started) {
+    use->shaped = true;
+    if (!class->algorithm->cpu_only || is_cpu(at))
+      use->shape = class->algorithm->shape(class->costliest, &at->traits);
+    use->barred = use->shape.pairs == 0;
+  }
+  return use;
+}
+
+/* One that is still starting is taken to be able. */
+static bool is_able(cost_class *class, const station *at) {
+  return !at->dropped && (is_cpu(at) || !class->algorithm->cpu_only) && !schedule_use(class, at)->barred;
+}
+
+static bool some_gpu_is_able(run *r, cost_class *class) {
+  for (size_t i = 1; i < r->stations.count; i++)
+    if (is_able(class, &r->stations.items[i]))
+      return true;
+  return false;
+}
+
+bool schedule_may_run(run *r, cost_class *class, const station *at) {
+  return is_able(class, at) && (at->takes_all || !some_gpu_is_able(r, class));
+}
+
+/* Between an equal share for each class, which would give one odd account half of the device, and
+ * an equal share for each salt, which would leave that account waiting. */
+double schedule_weight(const cost_class *class) {
+  return sqrt((double)class->live);
+}
+
+static bool has_work(const run *r, const cost_class *class) {
+  const bool new_passwords = guess_plan_is_built_in(r->plan) && class->found_seen < r->found->count;
+  return class->live > 0 && !class->reason && (class->returned || !class->exhausted || new_passwords);
+}
+
+static double time_had(cost_class *class, const station *at, double now) {
+  const class_use *use = schedule_use(class, at);
+  return (use->seconds + use->running * (now + STARTING_SECONDS) - use->started_sum) / schedule_weight(class);
+}
+
+static cost_class *most_owed(run *r, const station *at, bool only_unserved, double now) {
+  cost_class *best = NULL;
+  for (size_t i = 0; r->canaries == 0 && i < r->classes.count; i++) {
+    cost_class *class = &r->classes.items[i];
+    if (!has_work(r, class) || class->filling || class->claims > 0 || class->wait_until > now ||
+        (only_unserved && class->running > 0) || !schedule_may_run(r, class, at) ||
+        at->checks[class->costliest->algorithm] == CHECK_RUNNING)
+      continue;
+    if (!best || time_had(class, at, now) < time_had(best, at, now))
+      best = class;
+  }
+  return best;
+}
+
+static bool all_are_stuck(const run *r, const station *at, const worker *but_for, double now) {
+  for (const worker *who = r->workers; who; who = who->next) {
+    const bool counts = who->at == at && !who->finished && !(but_for && who->extra);
+    if (counts && (who->busy_since == 0 || now - who->busy_since < STUCK_SECONDS))
+      return false;
+  }
+  return true;
+}
+
+/* A class that no one serves, though it has had less time than one that is being served. */
+static cost_class *starved_class(run *r, const station *at, double now) {
+  cost_class *waiting = most_owed(r, at, true, now);
+  bool any_served = false;
+  for (size_t i = 0; waiting && i < r->classes.count; i++) {
+    cost_class *served = &r->classes.items[i];
+    if (served->uses[at->index].running == 0)
+      continue;
+    any_served = true;
+    if (served->live == 0 || time_had(waiting, at, now) < time_had(served, at, now))
+      return waiting;
+  }
+  return any_served ? NULL : waiting;
+}
+
+cost_class *schedule_pick(run *r, const worker *who) {
+  const double now = clock_now();
+  if (!who->extra)
+    return most_owed(r, who->at, false, now);
+  return all_are_stuck(r, who->at, who, now) ? starved_class(r, who->at, now) : NULL;
+}
+
+bool schedule_needs_extra(run *r, station *at) {
+  const double now = clock_now();
+  return at->started && at->extra_workers < MOST_EXTRA_WORKERS && all_are_stuck(r, at, NULL, now) &&
+         (starved_class(r, at, now) || (is_cpu(at) && hits_waiting(r) && r->confirming < at->traits.threads));
+}
+
+bool schedule_is_done(run *r) {
+  for (size_t i = 0; i < r->classes.count; i++) {
+    const cost_class *class = &r->classes.items[i];
+    /* A job whose targets have all been found need not be waited for. */
+    if (has_work(r, class) || (class->running > 0 && class->live > 0))
+      return false;
+  }
+  return r->ready && !r->first_hit;
+}
+
+void schedule_review(run *r) {
+  for (size_t i = 0; i < r->classes.count; i++) {
+    cost_class *class = &r->classes.items[i];
+    if (!class->reason && !is_able(class, r->stations.items) && !some_gpu_is_able(r, class))
+      class->reason = r->stations.items[0].dropped ? "no working device was left to test it"
+                                                   : "it needs more memory than this machine has free";
+    /* An open cursor would hold the other classes back on a pipe. */
+    if ((class->reason || class->live == 0) && !class->filling)
+      feed_close(&class->feed);
+  }
+}
+
+void station_drop(run *r, station *at, const char *cause, bool lied) {
+  at->lied |= lied;
+  if (at->dropped)
+    return;
+  at->dropped = true;
+  bool any_left = false;
+  for (size_t i = 0; i < r->stations.count; i++)
+    any_left |= r->stations.items[i].takes_all && !r->stations.items[i].dropped;
+  /* The CPU is the default when there is no GPU. */
+  station *cpu = r->stations.items;
+  if (!any_left && !r->device_names && !cpu->dropped)
+    any_left = cpu->takes_all = true;
+
+  if (any_left) {
+    run_say(r, "%s is dropped: %s", at->name, cause);
+  } else {
+    brine_error error;
+    error_set(&error, "no working device is left: %s: %s", at->name, cause);
+    run_fail(r, &error);
+  }
+  pthread_cond_broadcast(&r->changed);
+}

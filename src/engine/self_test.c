@@ -1,0 +1,61 @@
+/* A check of hits cannot see a miss, so each device must find planted passwords before real work. */
+#include "base/number.h"
+#include "engine/engine.h"
+
+/* More than one group of a GPU, and still instant on a CPU. */
+#define GPU_GUESSES 70
+#define CPU_GUESSES 7
+
+static bool plant(const algorithm *kind, guess_block *guesses, uint32_t count, uint64_t marks[2]) {
+  for (uint32_t i = 0; i < count; i++) {
+    char guess[16];
+    snprintf(guess, sizeof guess, "%u-salty", i);
+    if (!guess_block_add(guesses, bytes_of(guess)))
+      return false;
+  }
+  uint8_t digest[256];
+  for (size_t i = 0; i < 2; i++) {
+    if (!kind->reference(&kind->sample, (attempt){.password = guess_block_text(guesses, i ? count - 1 : 0)},
+                         digest))
+      return false;
+    marks[i] = digest_mark((bytes){digest, kind->sample.digest.size});
+  }
+  return true;
+}
+
+static bool found_exactly(const batch *work, uint32_t count, const uint64_t marks[2]) {
+  unsigned found = 0;
+  for (size_t i = 0; i < work->matches.count; i++) {
+    const match *got = &work->matches.items[i];
+    if (got->pair.guess == 0 && got->mark == marks[0])
+      found |= 1;
+    else if (got->pair.guess == count - 1 && got->mark == marks[1])
+      found |= 2;
+    else
+      return false;
+  }
+  return found == 3;
+}
+
+bool self_test(const algorithm *kind, queue *line) {
+  const uint32_t count = kind->cpu_only ? 2 : queue_traits(line)->is_gpu ? GPU_GUESSES : CPU_GUESSES;
+  uint64_t marks[2], sorted[2];
+  const target planted = {.hash = &kind->sample, .marks = sorted, .mark_count = 2, .id = UINT32_MAX};
+  guess_block *guesses = guess_block_new(BRINE_ORIGIN_WORDLIST);
+  batch work = {0};
+  if (!guesses || !plant(kind, guesses, count, marks) ||
+      !array_push(&work.spans, (span){.target = &planted, .block = guesses, .count = count})) {
+    guess_block_release(guesses);
+    return queue_fail(line, "the outside library could not make the self-test's hashes");
+  }
+  sorted[0] = smaller(marks[0], marks[1]);
+  sorted[1] = larger(marks[0], marks[1]);
+
+  const bool passed = kind->run(&work, line) && found_exactly(&work, count, marks);
+  batch_free(&work);
+  if (passed)
+    return true;
+  char cause[96];
+  snprintf(cause, sizeof cause, "it missed a password planted in a %s hash", kind->name);
+  return queue_fail(line, cause);
+}

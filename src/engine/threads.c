@@ -1,0 +1,150 @@
+/* Starting a run's threads, and leaving behind those that are stuck. */
+#include "base/error.h"
+#include "engine/engine.h"
+
+#include <signal.h>
+
+/* One prepares a batch while the other's runs. */
+#define GPU_WORKERS 2
+
+static void open_devices(run *r);
+
+static void *thread_main(void *argument) {
+  worker *self = argument;
+  run *r = self->owner;
+  pthread_mutex_lock(&r->lock);
+  if (self->at)
+    worker_work(self);
+  else
+    open_devices(r);
+  self->finished = true;
+  if (self->extra)
+    self->at->extra_workers--;
+  const bool last = --r->thread_count == 0 && r->abandoned;
+  pthread_cond_broadcast(&r->changed);
+  pthread_mutex_unlock(&r->lock);
+  if (last)
+    run_free(r);
+  return NULL;
+}
+
+/* The caller's thread gets the signals, so that none breaks into a worker's read. */
+static int create_thread(worker *who) {
+  static const int blocked[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGWINCH, SIGUSR1, SIGUSR2};
+  sigset_t signals, before;
+  sigemptyset(&signals);
+  for (size_t i = 0; i < COUNT_OF(blocked); i++)
+    sigaddset(&signals, blocked[i]);
+  pthread_sigmask(SIG_BLOCK, &signals, &before);
+  const int problem = pthread_create(&who->thread, NULL, thread_main, who);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return problem;
+}
+
+static void start_thread(run *r, station *at, bool extra) {
+  worker *who = malloc(sizeof *who);
+  if (!who) {
+    run_fail_memory(r);
+    return;
+  }
+  *who = (worker){.next = r->workers, .owner = r, .at = at, .extra = extra};
+  const int problem = create_thread(who);
+  if (problem) {
+    free(who);
+    brine_error error;
+    error_set(&error, "cannot start a thread: %s", strerror(problem));
+    run_fail(r, &error);
+    return;
+  }
+  r->workers = who;
+  r->thread_count++;
+  if (extra)
+    at->extra_workers++;
+}
+
+static bool add_stations(run *r) {
+  const device_list *devices = &r->choice.devices;
+  for (size_t i = 0; i < devices->count; i++) {
+    device *unit = devices->items[i];
+    unit->stopping = &r->stopping;
+    const station added = {.unit = unit,
+                           .name = arena_copy(&r->db->text, bytes_of(unit->name)),
+                           .index = i,
+                           .traits = unit->traits,
+                           .takes_all = i > 0 || r->choice.cpu_for_all};
+    if (!added.name || !array_push(&r->stations, added))
+      return false;
+  }
+  for (size_t i = 0; i < r->classes.count; i++) {
+    r->classes.items[i].uses = calloc(devices->count + 1, sizeof(class_use));
+    if (!r->classes.items[i].uses)
+      return false;
+  }
+  return true;
+}
+
+/* In a thread of its own, since a driver can take seconds to open. */
+static void open_devices(run *r) {
+  bool want_gpu = false;
+  for (size_t i = 0; i < r->classes.count; i++)
+    want_gpu |= !r->classes.items[i].algorithm->cpu_only;
+  brine_error error;
+  pthread_mutex_unlock(&r->lock);
+  const bool chosen = devices_choose(r->device_names, r->threads, want_gpu, &r->choice, &error);
+  pthread_mutex_lock(&r->lock);
+  if (!chosen)
+    run_fail(r, &error);
+  if (r->stopping)
+    return;
+  if (!add_stations(r)) {
+    run_fail_memory(r);
+    return;
+  }
+  if (r->choice.notice.message[0])
+    run_say(r, "%s", r->choice.notice.message);
+  r->ready = true;
+  progress_forecast(r);
+
+  for (size_t i = 0; i < r->stations.count; i++) {
+    station *at = &r->stations.items[i];
+    const unsigned count = i == 0 ? at->traits.threads : GPU_WORKERS * want_gpu;
+    for (unsigned n = 0; n < count && !r->stopping; n++)
+      start_thread(r, at, false);
+  }
+}
+
+void threads_start(run *r) {
+  start_thread(r, NULL, false);
+}
+
+static void join_finished(run *r) {
+  for (worker **link = &r->workers; *link;) {
+    worker *who = *link;
+    if (who->finished) {
+      pthread_join(who->thread, NULL);
+      *link = who->next;
+      free(who);
+    } else {
+      link = &who->next;
+    }
+  }
+}
+
+void threads_tend(run *r) {
+  join_finished(r);
+  for (size_t i = 0; r->ready && !r->stopping && i < r->stations.count; i++)
+    if (schedule_needs_extra(r, &r->stations.items[i]))
+      start_thread(r, &r->stations.items[i], true);
+}
+
+void threads_leave(run *r) {
+  join_finished(r);
+  for (const worker *who = r->workers; who; who = who->next)
+    pthread_detach(who->thread);
+  r->abandoned = true;
+  const bool last = r->thread_count == 0;
+  pthread_cond_broadcast(&r->changed);
+  pthread_mutex_unlock(&r->lock);
+  if (last)
+    run_free(r);
+}
