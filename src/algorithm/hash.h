@@ -31,9 +31,21 @@ enum { PBKDF2_PLAIN, PBKDF2_SCRAM };
  * bytes for each block, and the first block's salt. */
 enum { DES_CRYPT, DES_BSDI, DES_BIG };
 
-/* Library calls. salt: the setting as text, up to and with the last `$`; digest: the text after it;
- * iterations: the rounds, where the scheme has them; memory_kib: what one call needs. */
-enum { CRYPT_MD5, CRYPT_APR1, CRYPT_SHA256, CRYPT_SHA512, CRYPT_SCRYPT, CRYPT_YESCRYPT, CRYPT_OTHER };
+/* Library calls. salt: the setting as text, up to and with the last `$`; extra: the salt alone, for
+ * grading; digest: the text after the setting; iterations: the rounds. For scrypt and yescrypt, version:
+ * log2 of N; iterations: r; lanes: p; memory_kib: what one call needs. */
+enum {
+  CRYPT_MD5,
+  CRYPT_APR1,
+  CRYPT_SHA256,
+  CRYPT_SHA512,
+  CRYPT_SCRYPT,
+  CRYPT_YESCRYPT,
+  CRYPT_GOST_YESCRYPT,
+  CRYPT_SHA1,
+  CRYPT_SUNMD5,
+  CRYPT_NT,
+};
 
 typedef struct hash_spec hash_spec;
 
