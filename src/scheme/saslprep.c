@@ -1,0 +1,75 @@
+/* SASLprep (RFC 4013) as PostgreSQL applies it. A password that it refuses is used as it is. */
+#include "scheme/prepare.h"
+
+#include <stringprep.h>
+
+/* NFKC turns one character into 18 at most. */
+#define MOST_GROWTH 18
+
+/* Characters that SASLprep neither maps, decomposes nor joins to the one before. Text of only these comes out
+ * as it went in, whether it is refused or not. */
+static bool is_inert(uint32_t character) {
+  static const uint32_t ranges[][2] = {
+      {0x0000, 0x007f},                                     /* ASCII */
+      {0x00c0, 0x0131},                                     /* most accented Latin letters, */
+      {0x0141, 0x0148}, {0x014a, 0x017e}, {0x0391, 0x03ce}, /* Greek */
+      {0x0400, 0x0481},                                     /* Cyrillic */
+      {0x3041, 0x3096},                                     /* kana */
+      {0x30a1, 0x30fe}, {0x4e00, 0x9fff},                   /* Han */
+      {0xac00, 0xd7a3},                                     /* Hangul syllables */
+  };
+  for (size_t i = 0; i < COUNT_OF(ranges); i++)
+    if (character <= ranges[i][1])
+      return character >= ranges[i][0];
+  return false;
+}
+
+/* Spares nearly all guesses the library. It need not check the UTF-8: bad text stays as it is anyway. */
+static bool stays_the_same(bytes text) {
+  for (size_t i = 0; i < text.size;) {
+    uint32_t character = text.data[i++];
+    if (character < 0x80)
+      continue;
+    const unsigned more = character < 0xe0 ? 1 : 2;
+    if (character >= 0xf0)
+      return false;
+    if (character < 0xc2 || text.size - i < more)
+      return true;
+    character &= 0x3fU >> more;
+    for (unsigned j = 0; j < more; j++)
+      character = character << 6 | (text.data[i++] & 0x3f);
+    if (!is_inert(character))
+      return false;
+  }
+  return true;
+}
+
+/* PostgreSQL looks for forbidden characters before it normalises, where the RFC looks after. */
+static int prepare_in_place(char *text, size_t room) {
+  const int status =
+      stringprep(text, room, STRINGPREP_NO_UNASSIGNED | STRINGPREP_NO_NFKC, stringprep_saslprep);
+  static const Stringprep_profile normalise[] = {{.operation = STRINGPREP_NFKC}, {0}};
+  return status == STRINGPREP_OK ? stringprep(text, room, 0, normalise) : status;
+}
+
+static bool saslprep(const hash_spec *hash, bytes password, byte_array *out) {
+  (void)hash;
+  if (stays_the_same(password) || bytes_contain(password, '\0'))
+    return byte_array_append(out, password);
+
+  const size_t room = MOST_GROWTH * password.size + 1;
+  if (!array_reserve(out, room))
+    return false;
+  char *text = (char *)out->items + out->count;
+  memcpy(text, password.data, password.size);
+  text[password.size] = '\0';
+  const int status = prepare_in_place(text, room);
+  if (status == STRINGPREP_MALLOC_ERROR || status == STRINGPREP_NFKC_FAILED)
+    return false;
+  if (status != STRINGPREP_OK || !text[0])
+    return byte_array_append(out, password);
+  out->count += strlen(text);
+  return true;
+}
+
+const prepare_step postgres_saslprep_step = {"saslprep", saslprep};
