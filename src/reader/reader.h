@@ -1,0 +1,28 @@
+/* The readers: one for each container. They find accounts and know no hash syntax. */
+#pragma once
+
+#include "database/database.h"
+#include "input/stream.h"
+
+/* One input on its way into the database. */
+typedef struct {
+  database *db;
+  stream *input;
+  const char *name;   /* for messages */
+  brine_input *about; /* its format is the one asked for or found; a reader may make it more exact */
+  const char *hash_field, *account_field;
+  bytes head; /* the first whole lines; valid until the reader takes from the stream */
+  brine_error *error;
+} reading;
+
+bool lines_read(reading *job);
+
+/* How much one line or row speaks for a way of splitting it. The way with the highest sum over the
+ * head of the input is taken. */
+static inline unsigned split_score(hash_likeness best, bool has_several_fields) {
+  if (best == LIKE_NOTHING)
+    return 0;
+  return (best == LIKE_HASH ? 6U : 1U) + has_several_fields;
+}
+
+unsigned lines_score(bytes head);

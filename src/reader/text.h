@@ -1,0 +1,74 @@
+/* Small tests on ASCII text that the readers share. None depends on the locale. */
+#pragma once
+
+#include "base/bytes.h"
+
+static inline bool is_blank(uint8_t byte) {
+  return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static inline bool is_digit(uint8_t byte) {
+  return byte >= '0' && byte <= '9';
+}
+
+static inline uint8_t lower_case(uint8_t byte) {
+  return byte >= 'A' && byte <= 'Z' ? (uint8_t)(byte + ('a' - 'A')) : byte;
+}
+
+/* Bytes outside ASCII count as letters. */
+static inline bool is_letter(uint8_t byte) {
+  return byte >= 0x80 || (lower_case(byte) >= 'a' && lower_case(byte) <= 'z');
+}
+
+static inline bytes text_trim(bytes text) {
+  while (text.size > 0 && is_blank(text.data[0]))
+    text = bytes_after(text, 1);
+  while (text.size > 0 && is_blank(text.data[text.size - 1]))
+    text.size--;
+  return text;
+}
+
+/* How many leading bytes are among `allowed`. */
+static inline size_t text_span(bytes text, const char *allowed) {
+  size_t size = 0;
+  while (size < text.size && text.data[size] != 0 && strchr(allowed, text.data[size]))
+    size++;
+  return size;
+}
+
+static inline bool text_is_number(bytes text) {
+  return text.size > 0 && text_span(text, "0123456789") == text.size;
+}
+
+static inline size_t text_count(bytes text, uint8_t byte) {
+  size_t count = 0;
+  for (size_t i = 0; i < text.size; i++)
+    count += text.data[i] == byte;
+  return count;
+}
+
+static inline bool text_has(bytes text, const char *part) {
+  return text.size > 0 && memmem(text.data, text.size, part, strlen(part));
+}
+
+/* These two ignore letter case. */
+static inline bool text_starts(bytes text, const char *prefix) {
+  size_t i = 0;
+  while (prefix[i] && i < text.size && lower_case(text.data[i]) == lower_case((uint8_t)prefix[i]))
+    i++;
+  return !prefix[i];
+}
+
+static inline bool text_is(bytes text, const char *word) {
+  return text.size == strlen(word) && text_starts(text, word);
+}
+
+/* Takes the next line that is not blank out of `rest`, trimmed. False if there is none. */
+static inline bool text_next_line(bytes *rest, bytes *line) {
+  while (rest->data) {
+    *line = text_trim(bytes_split(rest, '\n'));
+    if (line->size > 0)
+      return true;
+  }
+  return false;
+}
