@@ -243,7 +243,7 @@ static void end_turn(queue *line) {
 }
 
 bool queue_launch(queue *line, const launch *what) {
-  if (!finish_launches(line) || !queue_working(line) || !take_turn(line))
+  if ((!what->follows && !finish_launches(line)) || !queue_working(line) || !take_turn(line))
     return false;
   device_memory buffers[COUNT_OF(what->slots)];
   for (size_t i = 0; i < what->slot_count; i++)

@@ -39,7 +39,8 @@ typedef struct {
   bytes arguments;      /* the kernel's first parameter, a struct */
   uint8_t slots[8];     /* its other parameters */
   size_t slot_count;
-  bool last; /* the batch's last launch: the next batch may queue behind it */
+  bool follows; /* need not wait for the previous launch: together they are short enough */
+  bool last;    /* the batch's last launch: the next batch may queue behind it */
 } launch;
 
 #define LAUNCH_ARGUMENTS(value) ((bytes){(const uint8_t *)&(value), sizeof(value)})
