@@ -1,6 +1,7 @@
 # Each kernel file becomes PTX, OpenCL source, and machine code for each instruction set.
 # The values are extra flags for the CPU builds.
 kernel_files = {
+  'argon2': [],
   'bcrypt': ['-fno-tree-vectorize'],
 }
 
