@@ -38,6 +38,7 @@ typedef u64 wide __attribute__((vector_size(4 * SLICES)));
 
 #define KERNEL(name, threads, ...) static void name(u32 group_index, __VA_ARGS__)
 #define KERNEL_INLINE static inline __attribute__((always_inline))
+#define KERNEL_CALLED static __attribute__((noinline))
 #define GLOBAL
 #define LOCAL
 #define CONSTANT_TABLE static const

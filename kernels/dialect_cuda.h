@@ -8,6 +8,7 @@
 #define KERNEL(name, threads, ...)                                                                           \
   extern "C" __attribute__((global, launch_bounds(threads))) void name(__VA_ARGS__)
 #define KERNEL_INLINE static inline __attribute__((device, always_inline))
+#define KERNEL_CALLED static __attribute__((device, noinline))
 #define GLOBAL
 #define LOCAL
 #define CONSTANT_TABLE static constexpr __attribute__((device))

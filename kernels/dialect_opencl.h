@@ -9,6 +9,7 @@
 
 #define KERNEL(name, threads, ...) __kernel void name(__VA_ARGS__)
 #define KERNEL_INLINE static inline __attribute__((always_inline))
+#define KERNEL_CALLED static __attribute__((noinline))
 #define GLOBAL __global
 #define LOCAL __local
 #define CONSTANT_TABLE static __constant
