@@ -1,7 +1,9 @@
 # Each kernel file becomes PTX, OpenCL source, and machine code for each instruction set.
 # The values are extra flags for the CPU builds.
 kernel_files = {
-  'argon2': [],
+  'pbkdf2_sha1': [],
+  'pbkdf2_sha256': [],
+  'pbkdf2_sha512': [],
   'bcrypt': ['-fno-tree-vectorize'],
 }
 

@@ -4,10 +4,10 @@ planted = static_library('planted', 'unit/planted.c', dependencies: [core, cmock
 
 # Each is tests/unit/test_NAME.c.
 unit_tests = [
-  'argon2',
   'base',
   'des_gates',
   'bcrypt',
+  'pbkdf2',
 ]
 
 foreach name : unit_tests

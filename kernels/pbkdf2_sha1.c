@@ -1,0 +1,3 @@
+#include "sha1.h"
+
+#include "pbkdf2_kernels.h"
