@@ -37,7 +37,8 @@ KERNEL_INLINE boxes place_boxes(LOCAL void *memory, bool in_planes, u32 zero) {
 }
 
 KERNEL_INLINE LOCAL u32 *entry(const boxes *s, u32 way, u32 box, u32 index) {
-  return (LOCAL u32 *)(s->memory + (s->column[box] + index * s->row_bytes[box] + 0 * way));
+  (void)way;
+  return (LOCAL u32 *)(s->memory + (s->column[box] + index * s->row_bytes[box]));
 }
 
 #else
@@ -74,8 +75,19 @@ KERNEL_INLINE u32 add(const boxes *s, u32 a, u32 b) {
   return sum;
 }
 #else
-#define look_up(s, way, box, x) (*entry(s, way, box, BYTE_FOR_BOX(x, box)))
 #define add(s, a, b) ((a) + (b))
+
+#if defined(__BMI__)
+/* The number of instructions bounds the rate, and compilers spend three on each middle byte. */
+KERNEL_INLINE u32 look_up(boxes *s, u32 way, u32 box, u32 x) {
+  u64 index = BYTE_FOR_BOX(x, box);
+  if (box == 1 || box == 2)
+    __asm__("bextr %2, %1, %k0" : "=r"(index) : "r"(x), "r"(8 << 8 | (24 - 8 * box)));
+  return s->words[way][box][index];
+}
+#else
+#define look_up(s, way, box, x) (*entry(s, way, box, BYTE_FOR_BOX(x, box)))
+#endif
 #endif
 
 #endif

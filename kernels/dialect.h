@@ -29,6 +29,9 @@ typedef u64 wide;
 #define EXPORT_KERNELS(list)
 #endif
 
+/* For KERNEL's threads, where one group fills a multiprocessor: saving registers then gains nothing. */
+#define ALONE(threads) threads, 1
+
 /* The same value in every slice. */
 #define SPLAT(value) (ZERO_WORD + (u32)(value))
 
