@@ -5,6 +5,8 @@ kernel_files = {
   'pbkdf2_sha256': [],
   'pbkdf2_sha512': [],
   'bcrypt': ['-fno-tree-vectorize'],
+  'argon2': [],
+  'bcrypt': cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-reassoc'),
 }
 
 instruction_sets = {'portable': []}

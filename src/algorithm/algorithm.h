@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  bool cpu_only;     /* and `run` is the outside library itself, so hits need no second call */
+  bool cpu_only;     /* it has no kernel: `run` calls a library */
   bool keeps_masks;  /* takes mask blocks; it is too fast for repeats to be worth tracking */
   uint32_t readings; /* how many ways it may read a password; 0 means 1 */
   hash_spec sample;  /* a cheap hash, to plant a password in. Only its digest's size counts. */

@@ -24,19 +24,19 @@ bool bcrypt_reference(const hash_spec *hash, attempt input, uint8_t *digest) {
   if (hash->variant == BCRYPT_2A && input.reading == READING_STANDARD)
     scheme = "2a";
 
-  /* Nettle knows neither `$2$` nor the wrapped length, so it gets the `$2b$` key that equals theirs. */
-  bytes key = bytes_first(input.password, KEY_SIZE);
-  uint8_t repeated[KEY_SIZE];
-  const bool wrapped = input.reading == READING_WRAPPED_LENGTH && input.password.size >= 255;
-  if (key.size > 0 && (hash->variant == BCRYPT_2 || wrapped)) {
-    const size_t period = wrapped ? (uint8_t)(input.password.size + 1) : input.password.size;
-    for (size_t i = 0; i < KEY_SIZE; i++)
-      repeated[i] = input.password.data[period ? i % period : 0];
-    key = (bytes){repeated, KEY_SIZE};
-  }
+  /* Nettle reads the NUL that ends a key. It knows neither `$2$` nor the wrapped length, so for those
+   * it gets the `$2b$` key that equals theirs. */
+  const bytes password = input.password;
+  const bool wrapped = input.reading == READING_WRAPPED_LENGTH && password.size >= 255;
+  const bool repeats = password.size > 0 && (hash->variant == BCRYPT_2 || wrapped);
+  const size_t period = wrapped ? (uint8_t)(password.size + 1) : password.size;
+  const size_t size = repeats ? KEY_SIZE : bytes_first(password, KEY_SIZE).size;
+  uint8_t key[KEY_SIZE + 1] = {0};
+  for (size_t i = 0; i < size; i++)
+    key[i] = password.data[period ? i % period : 0];
 
   uint8_t text[BLOWFISH_BCRYPT_HASH_SIZE];
-  if (!blowfish_bcrypt_hash(text, key.size, key.data, 2, (const uint8_t *)scheme, (int)hash->iterations,
+  if (!blowfish_bcrypt_hash(text, size, key, 2, (const uint8_t *)scheme, (int)hash->iterations,
                             hash->salt.data))
     return false;
   decode_digest(text + strlen((const char *)text) - DIGEST_CHARACTERS, digest);
