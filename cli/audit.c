@@ -63,6 +63,8 @@ static bool guess(brine_audit *audit, const settings *chosen, audit_runner run, 
   options.on_progress = chosen->quiet ? NULL : meter_show;
   options.on_message = meter_say;
   options.context = &shown;
+  options.guesses.on_warning = meter_say;
+  options.guesses.warning_context = &shown;
   warn_of_hash_types(options.guesses.masks);
 
   cancellable = audit;

@@ -50,17 +50,24 @@ static bool print_guess(void *context, const uint8_t *guess, size_t size) {
   return true;
 }
 
+static void warn(void *context, const char *line) {
+  (void)context;
+  say("%s", line);
+}
+
 exit_code command_guesses(const settings *chosen) {
+  brine_guess_options options = chosen->run.guesses;
+  options.on_warning = warn;
   brine_error error;
   if (chosen->count) {
     uint64_t count;
-    if (!brine_count_guesses(&chosen->run.guesses, &count, &error))
+    if (!brine_count_guesses(&options, &count, &error))
       return complain(&error);
     printf("%" PRIu64 "\n", count);
     return EXIT_CLEAN;
   }
   line_buffer lines = {.for_terminal = isatty(STDOUT_FILENO)};
-  const bool ok = brine_list_guesses(&chosen->run.guesses, print_guess, &lines, &error);
+  const bool ok = brine_list_guesses(&options, print_guess, &lines, &error);
   flush_lines(&lines);
   return ok ? EXIT_CLEAN : complain(&error);
 }

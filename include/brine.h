@@ -71,6 +71,11 @@ typedef struct {
   unsigned increment_min, increment_max; /* 0: no bound */
   brine_strings context;                 /* words about the organisation, for the built-in plan */
   unsigned min_length, max_length;       /* in bytes; 0: no bound */
+
+  /* Published rule files have stray lines. If this is set, and under one rule in a hundred is bad,
+   * it is told of those and they are skipped. Otherwise a bad rule is an error. */
+  void (*on_warning)(void *context, const char *line);
+  void *warning_context;
 } brine_guess_options;
 
 typedef enum { BRINE_PEPPER_APPEND, BRINE_PEPPER_PREPEND, BRINE_PEPPER_ARGON2_SECRET } brine_pepper_mode;

@@ -18,6 +18,12 @@ bool guess_block_add(guess_block *block, bytes guess) {
   return true;
 }
 
+void guess_block_cut(guess_block *block, uint32_t count) {
+  block->count = count;
+  block->offsets.count = (size_t)count + 1;
+  block->text.count = block->offsets.items[count];
+}
+
 guess_block *guess_block_retain(guess_block *block) {
   block->references++;
   return block;

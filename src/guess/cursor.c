@@ -1,9 +1,14 @@
 #include "base/error.h"
-#include "guess/walk.h"
+#include "guess/built_in.h"
+#include "guess/sieve.h"
+
+/* Few enough that other cursors do not wait long for the ledger. */
+#define SIFTED_AT_ONCE 16384
 
 struct guess_cursor {
   plan_walk walk;
-  cursor_options options;
+  bool keep_masks;
+  sieve filter; /* with no ledger, repeats stay */
 };
 
 guess_cursor *guess_cursor_open(guess_plan *plan, cursor_options options, brine_error *error) {
@@ -13,15 +18,48 @@ guess_cursor *guess_cursor_open(guess_plan *plan, cursor_options options, brine_
     fail_memory(error);
     return NULL;
   }
-  cursor->options = options;
+  cursor->keep_masks = options.keep_masks;
+  if (options.distinct && plan->built_in)
+    cursor->filter.ledger = plan->built_in->ledger;
   return cursor;
 }
 
 void guess_cursor_close(guess_cursor *cursor) {
   if (!cursor)
     return;
+  sieve_free(&cursor->filter);
   walk_end(&cursor->walk);
   free(cursor);
+}
+
+/* Makes up for the repeats that it drops, until the block has its guesses. */
+static lines_status fill_sifted(guess_cursor *cursor, guess_position limit, brine_error *error) {
+  plan_walk *walk = &cursor->walk;
+  filling *into = &walk->into;
+  guess_block *block = into->block;
+  const uint32_t most = into->most;
+  lines_status status = LINES_GOT;
+  while (status == LINES_GOT && !filling_is_full(into)) {
+    const uint32_t first = block->count;
+    into->most = most - first > SIFTED_AT_ONCE ? first + SIFTED_AT_ONCE : most;
+    into->numbers.count = 0;
+    status = walk_fill(walk, limit, error);
+    into->most = most;
+    if (status != LINES_FAILED && !sieve_shared(&cursor->filter, block, first, into->numbers.items, walk->at))
+      return lines_out_of_memory(error);
+  }
+  return sieve_mark_repeats(&cursor->filter, block) ? status : lines_out_of_memory(error);
+}
+
+static lines_status fill(guess_cursor *cursor, guess_position limit, brine_error *error) {
+  plan_walk *walk = &cursor->walk;
+  const stage *now = walk_stage(walk);
+  walk->into.keeps_numbers = now->sifted && cursor->filter.ledger;
+  if (walk->into.keeps_numbers)
+    return fill_sifted(cursor, limit, error);
+  if (now->kind == STAGE_MASK && cursor->keep_masks)
+    return walk_take_mask(walk, limit, error);
+  return walk_fill(walk, limit, error);
 }
 
 cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_position limit,
@@ -36,11 +74,10 @@ cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_posit
     fail_memory(error);
     return CURSOR_FAILED;
   }
+  made->personal = now->kind == STAGE_PERSONAL && walk->at.offset == 0;
   made->begin = walk->at;
   filling_start(&walk->into, made, most);
-  const lines_status status = now->kind == STAGE_MASK && cursor->options.keep_masks
-                                  ? walk_take_mask(walk, limit, error)
-                                  : walk_fill(walk, limit, error);
+  const lines_status status = fill(cursor, limit, error);
   made->end = walk->at;
   if (status == LINES_FAILED || (status == LINES_AHEAD && !position_before(made->begin, made->end))) {
     guess_block_release(made);
@@ -50,24 +87,42 @@ cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_posit
   return CURSOR_BLOCK;
 }
 
-guess_block *guess_cursor_personal(guess_cursor *cursor, const guess_block *marker, uint32_t owner,
-                                   bytes people) {
-  (void)cursor, (void)owner, (void)people;
-  guess_block *made = guess_block_new(marker->origin);
+static guess_block *empty_like(const guess_block *model) {
+  guess_block *made = guess_block_new(model->origin);
   if (made) {
-    made->begin = marker->begin;
-    made->end = marker->end;
+    made->begin = model->begin;
+    made->end = model->end;
   }
   return made;
 }
 
+static guess_block *kept_if(bool ok, guess_block *block) {
+  if (ok)
+    return block;
+  guess_block_release(block);
+  return NULL;
+}
+
+guess_block *guess_cursor_personal(guess_cursor *cursor, const guess_block *marker, uint32_t owner,
+                                   bytes people) {
+  const guess_plan *plan = cursor->walk.plan;
+  const unsigned round = plan->stages.items[marker->begin.stage].round;
+  const bool distinct = cursor->filter.ledger;
+  guess_block *made = empty_like(marker);
+  filling into = plan_filling(plan);
+  filling_start(&into, made, UINT32_MAX);
+  const bool ok = made && personal_fill(&plan->built_in->personal, round, people, distinct, &into) &&
+                  (!distinct || sieve_personal(&cursor->filter, made, owner, cursor->walk.at));
+  filling_free(&into);
+  return kept_if(ok, made);
+}
+
 guess_block *guess_cursor_offer(guess_cursor *cursor, const guess_block *offered) {
-  (void)cursor;
-  guess_block *made = guess_block_new(offered->origin);
-  for (uint32_t i = 0; made && i < offered->count; i++)
-    if (!guess_block_add(made, guess_block_text(offered, i))) {
-      guess_block_release(made);
-      return NULL;
-    }
-  return made;
+  guess_block *made = empty_like(offered);
+  bool ok = made;
+  for (uint32_t i = 0; ok && i < offered->count; i++)
+    ok = guess_block_add(made, guess_block_text(offered, i));
+  if (ok && cursor->filter.ledger)
+    ok = sieve_offered(&cursor->filter, made, cursor->walk.at) && sieve_mark_repeats(&cursor->filter, made);
+  return kept_if(ok, made);
 }

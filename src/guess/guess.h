@@ -53,6 +53,7 @@ typedef struct {
 
 guess_block *guess_block_new(brine_origin origin);
 bool guess_block_add(guess_block *block, bytes guess);
+void guess_block_cut(guess_block *block, uint32_t count); /* keeps the first `count` */
 guess_block *guess_block_retain(guess_block *block);
 void guess_block_release(guess_block *block);
 

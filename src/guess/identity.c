@@ -27,6 +27,8 @@ static void add_rules(XXH3_state_t *state, const rule_set *rules) {
 
 static void add_stage(XXH3_state_t *state, const stage *added, const stage *previous) {
   add_number(state, added->kind);
+  add_number(state, added->how.first_rule);
+  add_number(state, added->how.per_word);
   add_number(state, added->how.mask_count);
   for (const mask *each = added->how.masks; each && each < added->how.masks + added->how.mask_count; each++) {
     add_number(state, each->length);

@@ -1,7 +1,5 @@
 #include "guess/lines.h"
 
-#include "base/error.h"
-
 lines_status lines_take(stream *input, bytes *lines, brine_error *error) {
   size_t searched = 0;
   for (;; searched = lines->size) {

@@ -1,6 +1,7 @@
 /* Reading many whole lines at a time. */
 #pragma once
 
+#include "base/error.h"
 #include "input/stream.h"
 
 typedef enum {
@@ -10,6 +11,11 @@ typedef enum {
   LINES_AHEAD, /* none until a slower reader of the same pipe has moved on */
   LINES_FAILED,
 } lines_status;
+
+static inline lines_status lines_out_of_memory(brine_error *error) {
+  fail_memory(error);
+  return LINES_FAILED;
+}
 
 /* Takes the whole lines that a stream has at hand, waiting for at least one. They are valid until
  * the stream is next read. */

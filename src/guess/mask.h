@@ -28,8 +28,8 @@ typedef struct {
 bool mask_store_load(mask_store *store, const char *argument, const brine_guess_options *options,
                      brine_error *error);
 
-/* Likewise for a mask that cannot be a file's name. */
-bool mask_store_add(mask_store *store, bytes text, const brine_guess_options *options, brine_error *error);
+/* Likewise for masks parted by spaces, where neither they nor the charsets can name files. */
+bool mask_store_add(mask_store *store, bytes texts, const brine_guess_options *options, brine_error *error);
 void mask_store_free(mask_store *store);
 
 static inline size_t mask_guess_size(const mask *pattern, bytes word) {

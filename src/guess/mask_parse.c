@@ -197,6 +197,7 @@ static bool read_mask_file(mask_parser *parser, const char *path) {
   stream *input = stream_open(path, parser->error);
   if (!input)
     return false;
+  stream_limit_expansion(input);
   parser->in_file = true;
   bool ok = true, any = false;
   stream_status status;
@@ -223,14 +224,14 @@ static bool looks_like_path(const char *argument, const char *extension) {
 }
 
 /* A charset is given in place, or as the first line of a file. */
-static bool read_custom_charset(mask_parser *parser, size_t index) {
+static bool read_custom_charset(mask_parser *parser, size_t index, bool may_be_file) {
   const char *argument = parser->options->charsets[index];
   stream *input = NULL;
   snprintf(parser->place, sizeof parser->place, "charset -%zu %.200s", index + 1, argument);
   parser->line = bytes_of(argument);
   parser->at = 0;
   bool ok = true;
-  if (names_file(argument) || looks_like_path(argument, ".hcchr")) {
+  if (may_be_file && (names_file(argument) || looks_like_path(argument, ".hcchr"))) {
     parser->line.size = 0;
     input = stream_open(argument, parser->error);
     ok = input && stream_line(input, &parser->line, parser->error) != STREAM_FAILED;
@@ -241,31 +242,35 @@ static bool read_custom_charset(mask_parser *parser, size_t index) {
   return ok;
 }
 
-static bool read_custom_charsets(mask_parser *parser) {
+static bool read_custom_charsets(mask_parser *parser, bool may_be_files) {
   for (size_t i = 0; i < CUSTOM_SETS; i++)
-    if (parser->options->charsets[i] && !read_custom_charset(parser, i))
+    if (parser->options->charsets[i] && !read_custom_charset(parser, i, may_be_files))
       return false;
   return true;
 }
 
-bool mask_store_add(mask_store *store, bytes text, const brine_guess_options *options, brine_error *error) {
+static bool read_mask(mask_parser *parser, bytes text) {
+  snprintf(parser->place, sizeof parser->place, "mask '%.*s'", (int)smaller(text.size, 200), text.data);
+  parser->line = text;
+  parser->at = 0;
+  return take_mask(parser);
+}
+
+bool mask_store_add(mask_store *store, bytes texts, const brine_guess_options *options, brine_error *error) {
   mask_parser parser = {.store = store, .options = options, .error = error};
-  if (!read_custom_charsets(&parser))
-    return false;
-  snprintf(parser.place, sizeof parser.place, "mask '%.*s'", (int)smaller(text.size, 200), text.data);
-  parser.line = text;
-  parser.at = 0;
-  return take_mask(&parser);
+  bool ok = read_custom_charsets(&parser, false);
+  while (ok && texts.size > 0)
+    ok = read_mask(&parser, bytes_split(&texts, ' '));
+  return ok;
 }
 
 bool mask_store_load(mask_store *store, const char *argument, const brine_guess_options *options,
                      brine_error *error) {
-  const bool is_path =
-      looks_like_path(argument, ".hcmask") || (strchr(argument, '/') && !strchr(argument, '?'));
-  if (!is_path && !names_file(argument))
-    return mask_store_add(store, bytes_of(argument), options, error);
   mask_parser parser = {.store = store, .options = options, .error = error};
-  return read_custom_charsets(&parser) && read_mask_file(&parser, argument);
+  const bool is_file = names_file(argument) || looks_like_path(argument, ".hcmask") ||
+                       (strchr(argument, '/') && !strchr(argument, '?'));
+  return read_custom_charsets(&parser, true) &&
+         (is_file ? read_mask_file(&parser, argument) : read_mask(&parser, bytes_of(argument)));
 }
 
 static void free_list(mask_list *list) {

@@ -94,10 +94,8 @@ static lines_status extend(shared_pipe *pipe, int patience) {
   if (status == LINES_LATER)
     return status;
   pipe->outcome = status;
-  if (status == LINES_GOT && !byte_array_append(&pipe->window, lines)) {
-    fail_memory(&pipe->failure);
-    pipe->outcome = LINES_FAILED;
-  }
+  if (status == LINES_GOT && !byte_array_append(&pipe->window, lines))
+    pipe->outcome = lines_out_of_memory(&pipe->failure);
   return pipe->outcome;
 }
 

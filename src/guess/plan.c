@@ -5,6 +5,8 @@
 #include "guess/built_in.h"
 
 #define HEADS_SIZE (2 * MIB) /* of all wordlists together */
+#define RULES_AT_ONCE 256    /* as in hashcat */
+#define MOST_PASSES 4096
 
 bool plan_add_stage(guess_plan *plan, stage added) {
   if (added.kind == STAGE_MASK)
@@ -34,7 +36,7 @@ static bool check_options(const brine_guess_options *options, brine_error *error
 
 static bool load_sources(guess_plan *plan, const brine_guess_options *options, brine_error *error) {
   for (size_t i = 0; i < options->rules.count; i++)
-    if (!rule_set_load(&plan->rules, options->rules.items[i], error))
+    if (!rule_set_load(&plan->rules, options->rules.items[i], options, error))
       return false;
   for (size_t i = 0; i < options->masks.count; i++)
     if (!mask_store_load(&plan->masks, options->masks.items[i], options, error))
@@ -62,7 +64,17 @@ static bool add_words(guess_plan *plan, const wordlist *words, mask *masks, size
                 words->path ? words->path : "the common passwords");
   if (!words->path)
     added.origin = BRINE_ORIGIN_VARIATION;
-  return plan_add_stage(plan, added) || fail_memory(error);
+  if (mask_count > 0 || words->pipe)
+    return plan_add_stage(plan, added) || fail_memory(error);
+
+  /* The list goes through a few rules at a time, so that every word meets a ranked file's best first. */
+  const uint64_t rules = added.how.per_word, step = larger(RULES_AT_ONCE, rules / MOST_PASSES);
+  for (; added.how.first_rule < rules; added.how.first_rule += added.how.per_word) {
+    added.how.per_word = smaller(step, rules - added.how.first_rule);
+    if (!plan_add_stage(plan, added))
+      return fail_memory(error);
+  }
+  return true;
 }
 
 /* Each mask goes over the whole list in turn. A pipe passes only once, so there each word gets all. */
@@ -81,12 +93,9 @@ static bool add_stages(guess_plan *plan, brine_error *error) {
   for (size_t i = 0; i < plan->wordlists.count; i++)
     if (!add_list(plan, &plan->wordlists.items[i], error))
       return false;
-  for (size_t i = 0; i < plan->masks.plain.masks.count; i++) {
-    stage added = {.kind = STAGE_MASK, .origin = BRINE_ORIGIN_MASK};
-    recipe_make(&added.how, NULL, &plan->masks.plain.masks.items[i], 1);
-    if (!plan_add_stage(plan, added))
+  for (size_t i = 0; i < plan->masks.plain.masks.count; i++)
+    if (!plan_add_stage(plan, mask_stage(&plan->masks.plain.masks.items[i])))
       return fail_memory(error);
-  }
   if (plan->stages.count == 0)
     return fail(error, "no mask has a length within the bounds given");
   return guess_plan_depth(plan, GUESS_END) < 0x1p64 ||

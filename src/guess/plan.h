@@ -27,6 +27,12 @@ struct guess_plan {
   struct built_in *built_in; /* NULL unless this is the built-in plan */
 };
 
+static inline stage mask_stage(mask *plain) {
+  stage made = {.kind = STAGE_MASK, .origin = BRINE_ORIGIN_MASK};
+  recipe_make(&made.how, NULL, plain, 1);
+  return made;
+}
+
 /* Fills in `before`, and `size` but for a personal stage. False if memory ran out. */
 bool plan_add_stage(guess_plan *plan, stage added);
 

@@ -5,7 +5,7 @@
 #define SPARE_EFFORT (1 << 20)
 
 bool recipe_make(recipe *made, const rule_set *rules, mask *masks, size_t mask_count) {
-  *made = (recipe){rules && rules->files.count > 0 ? rules : NULL, masks, mask_count, 1, 1};
+  *made = (recipe){rules && rules->files.count > 0 ? rules : NULL, masks, mask_count, 0, 1, 1};
   if (mask_count > 0)
     made->per_rule = masks[mask_count - 1].before + masks[mask_count - 1].size - masks[0].before;
   return !__builtin_mul_overflow(made->per_rule, rules ? rule_set_count(rules) : 1, &made->per_word);
@@ -53,7 +53,8 @@ static bool transform(const recipe *how, uint64_t rule, bytes *word, byte_array 
     return false;
   uint8_t *copy = to->items + to->count;
   memcpy(copy, word->data, word->size);
-  *word = (bytes){copy, how->rules ? rule_apply(how->rules, rule, copy, word->size) : word->size};
+  *word = (bytes){copy,
+                  how->rules ? rule_apply(how->rules, how->first_rule + rule, copy, word->size) : word->size};
   return true;
 }
 

@@ -8,8 +8,11 @@ typedef struct {
   const rule_set *rules;
   mask *masks; /* neighbours in one list; none for the bare word */
   size_t mask_count;
+  uint64_t first_rule;         /* of those that it uses */
   uint64_t per_rule, per_word; /* variants */
 } recipe;
+
+static const recipe bare_word = {.per_rule = 1, .per_word = 1};
 
 /* `rules` may be NULL. False if the number of variants overflows. */
 bool recipe_make(recipe *made, const rule_set *rules, mask *masks, size_t mask_count);

@@ -29,7 +29,8 @@ typedef struct {
   bool recalls; /* some rule reads the memory, which starts as the word */
 } rule_set;
 
-bool rule_set_load(rule_set *rules, const char *path, brine_error *error);
+/* Tells `options->on_warning` of the bad rules that it skips. */
+bool rule_set_load(rule_set *rules, const char *path, const brine_guess_options *options, brine_error *error);
 
 /* Adds rules that are given a line each, as if they were a file. */
 bool rule_set_add(rule_set *rules, bytes lines, brine_error *error);

@@ -5,6 +5,9 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#define NAMED_BAD_RULES 5
+#define GOOD_RULES_FOR_A_BAD 100
+
 /* What follows each function's letter: N is a position (0-9, A-Z), X any character. */
 static const char *const arguments[256] = {
     [':'] = "",   ['l'] = "",   ['u'] = "",   ['c'] = "",    ['C'] = "",   ['t'] = "",   ['T'] = "N",
@@ -24,7 +27,7 @@ typedef struct {
   bool has_found; /* an earlier function has set the position p */
 } rule_parser;
 
-/* Anywhere in a rule, \xNN stands for that byte. */
+/* In an argument, \xNN stands for that byte. */
 static uint8_t take_byte(rule_parser *parser) {
   const bytes rest = bytes_after(parser->line, parser->at);
   parser->fault = parser->at;
@@ -54,7 +57,8 @@ static const char *take_step(rule_parser *parser, uint8_t name, rule_step *step)
   const char *kinds = arguments[name];
   if (!kinds)
     return "unknown rule function";
-  uint8_t values[3] = {0};
+  *step = (rule_step){.name = name};
+  uint8_t *values = step->arguments;
   for (size_t i = 0; kinds[i]; i++) {
     if (parser->at == parser->line.size) {
       parser->fault = start;
@@ -68,66 +72,101 @@ static const char *take_step(rule_parser *parser, uint8_t name, rule_step *step)
     else if (values[i] == RULE_FOUND_POSITION)
       step->found_at |= (uint8_t)(1 << i);
   }
-  *step = (rule_step){name, {values[0], values[1], values[2]}, step->found_at};
   parser->has_found |= name == '/' || name == '%';
   return NULL;
 }
 
-static const char *take_rule(rule_parser *parser, rule_set *rules, rule_file *file) {
-  if (!array_push(&file->starts, (uint32_t)file->steps.count))
-    return "out of memory";
-  while (parser->at < parser->line.size) {
-    const uint8_t name = take_byte(parser);
-    if (name == ' ' || name == ':')
-      continue;
-    rule_step step = {0};
-    const char *problem = take_step(parser, name, &step);
-    if (problem)
-      return problem;
-    rules->recalls |= strchr("46XQ", name) != NULL;
-    if (!array_push(&file->steps, step))
-      return "out of memory";
+typedef struct {
+  rule_set *rules;
+  rule_file file;
+  stream *input;
+  size_t bad_count;
+  brine_error bad[NAMED_BAD_RULES];
+} rule_loader;
+
+/* Adds a rule, or notes why it is bad. False if memory ran out. */
+static bool take_rule(rule_loader *loader, bytes line) {
+  rule_parser parser = {.line = line};
+  rule_file *file = &loader->file;
+  const size_t start = file->steps.count;
+  if (start + line.size >= UINT32_MAX || !array_reserve(&file->steps, line.size + 1))
+    return false;
+  const char *problem = NULL;
+  while (parser.at < line.size && !problem) {
+    const uint8_t name = line.data[parser.fault = parser.at++];
+    if (name != ' ' && name != ':')
+      problem = take_step(&parser, name, &file->steps.items[file->steps.count++]);
+    loader->rules->recalls |= bytes_contain(bytes_of("46XQ"), name);
   }
-  if (file->steps.count >= UINT32_MAX)
-    return "the file has 2^32 rule functions or more, which is the limit";
-  return array_push(&file->steps, (rule_step){0}) ? NULL : "out of memory";
+  if (!problem) {
+    file->steps.items[file->steps.count++] = (rule_step){0};
+    return array_push(&file->starts, (uint32_t)start);
+  }
+  file->steps.count = start;
+  if (loader->bad_count++ < NAMED_BAD_RULES)
+    error_set(&loader->bad[loader->bad_count - 1], "%s: line %" PRIu64 ", column %zu: %s",
+              stream_name(loader->input), stream_line_number(loader->input), parser.fault + 1, problem);
+  return true;
+}
+
+static bool excuse_bad_rules(const rule_loader *loader, const brine_guess_options *options,
+                             brine_error *error) {
+  if (!options || !options->on_warning ||
+      loader->bad_count * GOOD_RULES_FOR_A_BAD > loader->file.starts.count)
+    return fail(error, "%s", loader->bad[0].message);
+  for (size_t i = 0; i < loader->bad_count && i < NAMED_BAD_RULES; i++)
+    options->on_warning(options->warning_context, loader->bad[i].message);
+  brine_error summary;
+  error_set(&summary, "%s: skipped %zu of its %zu rules as bad", stream_name(loader->input),
+            loader->bad_count, loader->bad_count + loader->file.starts.count);
+  options->on_warning(options->warning_context, summary.message);
+  return true;
+}
+
+static bool read_rules(rule_loader *loader, const brine_guess_options *options, brine_error *error) {
+  stream_status status;
+  for (bytes line; (status = stream_line(loader->input, &line, error)) == STREAM_GOT;)
+    if (line.size > 0 && line.data[0] != '#' && !take_rule(loader, line))
+      return fail_memory(error);
+  if (status == STREAM_FAILED || (loader->bad_count > 0 && !excuse_bad_rules(loader, options, error)))
+    return false;
+  const char *name = stream_name(loader->input);
+  if (loader->file.starts.count == 0)
+    return fail(error, "%s: has no rules", name);
+  if (rule_set_count(loader->rules) > UINT64_MAX / loader->file.starts.count)
+    return fail(error, "%s: the keyspace overflows: the rule files multiply to 2^64 or more", name);
+  return array_push(&loader->rules->files, loader->file) || fail_memory(error);
+}
+
+static void free_file(rule_file *file) {
+  free(file->steps.items);
+  free(file->starts.items);
 }
 
 /* Takes over `input`, which may be NULL. */
-static bool read_rules(rule_set *rules, stream *input, brine_error *error) {
+static bool add_file(rule_set *rules, stream *input, const brine_guess_options *options, brine_error *error) {
   if (!input)
     return false;
-  const uint64_t before = rule_set_count(rules);
-  bool ok = array_push(&rules->files, (rule_file){0}) || fail_memory(error);
-  rule_file *file = ok ? &rules->files.items[rules->files.count - 1] : NULL;
-  stream_status status = STREAM_FAILED;
-  for (bytes line; ok && (status = stream_line(input, &line, error)) == STREAM_GOT;) {
-    rule_parser parser = {.line = line};
-    const char *problem = line.size > 0 && line.data[0] != '#' ? take_rule(&parser, rules, file) : NULL;
-    ok = !problem || fail(error, "%s: line %" PRIu64 ", column %zu: %s", stream_name(input),
-                          stream_line_number(input), parser.fault + 1, problem);
-  }
-  ok = ok && status == STREAM_END &&
-       (file->starts.count > 0 || fail(error, "%s: has no rules", stream_name(input)));
-  if (ok && before > UINT64_MAX / file->starts.count)
-    ok = fail(error, "%s: the keyspace overflows: the rule files multiply to 2^64 or more",
-              stream_name(input));
+  rule_loader loader = {.rules = rules, .input = input};
+  stream_limit_expansion(input);
+  const bool ok = read_rules(&loader, options, error);
+  if (!ok)
+    free_file(&loader.file);
   stream_close(input);
   return ok;
 }
 
-bool rule_set_load(rule_set *rules, const char *path, brine_error *error) {
-  return read_rules(rules, stream_open(path, error), error);
+bool rule_set_load(rule_set *rules, const char *path, const brine_guess_options *options,
+                   brine_error *error) {
+  return add_file(rules, stream_open(path, error), options, error);
 }
 
 bool rule_set_add(rule_set *rules, bytes lines, brine_error *error) {
-  return read_rules(rules, stream_open_memory("rules", lines, error), error);
+  return add_file(rules, stream_open_memory("rules", lines, error), NULL, error);
 }
 
 void rule_set_free(rule_set *rules) {
-  for (size_t i = 0; i < rules->files.count; i++) {
-    free(rules->files.items[i].steps.items);
-    free(rules->files.items[i].starts.items);
-  }
+  for (size_t i = 0; i < rules->files.count; i++)
+    free_file(&rules->files.items[i]);
   free(rules->files.items);
 }

@@ -130,10 +130,8 @@ lines_status walk_take_mask(plan_walk *walk, guess_position limit, brine_error *
   const recipe *how = &walk_stage(walk)->how;
   guess_block *block = walk->into.block;
   block->mask = mask_share(how->masks);
-  if (!block->mask) {
-    fail_memory(error);
-    return LINES_FAILED;
-  }
+  if (!block->mask)
+    return lines_out_of_memory(error);
   const uint64_t end = clamp(how->per_word, walk->at.offset, cut(walk, limit));
   block->mask_first = walk->at.offset;
   block->count = (uint32_t)smaller(walk->into.most, end - walk->at.offset);

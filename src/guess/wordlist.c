@@ -1,10 +1,10 @@
 #include "guess/wordlist.h"
 
 #include "base/error.h"
+#include "base/hex_word.h"
 #include "base/lookup.h"
 #include "base/number.h"
 
-#include <ctype.h>
 #include <sys/stat.h>
 
 /* A larger file is known by its start, its size and its time of change: reading it all would keep
@@ -139,26 +139,6 @@ static lines_status refill(word_reader *reader, int patience, brine_error *error
   return LINES_GOT;
 }
 
-static uint8_t hex_value(uint8_t digit) {
-  return (uint8_t)((digit & 15) + (digit > '9' ? 9 : 0));
-}
-
-/* Decodes a well-formed $HEX[..], and leaves any other word as it is. False if memory ran out. */
-static bool decode_word(word_reader *reader) {
-  const bytes word = reader->word;
-  if (!bytes_start_with(word, "$HEX[") || word.data[word.size - 1] != ']' || word.size % 2 != 0)
-    return true;
-  reader->decoded.count = 0;
-  for (size_t i = strlen("$HEX["); i + 1 < word.size; i += 2) {
-    if (!isxdigit(word.data[i]) || !isxdigit(word.data[i + 1]))
-      return true;
-    if (!array_push(&reader->decoded, (uint8_t)(hex_value(word.data[i]) << 4 | hex_value(word.data[i + 1]))))
-      return false;
-  }
-  reader->word = byte_array_view(&reader->decoded);
-  return true;
-}
-
 lines_status word_reader_next(word_reader *reader, int patience, brine_error *error) {
   bytes line;
   for (bool skip = true; skip; reader->mid_line = false) {
@@ -172,9 +152,11 @@ lines_status word_reader_next(word_reader *reader, int patience, brine_error *er
     skip = reader->mid_line;
   }
   reader->word = bytes_first(line, line.size - (line.size > 0 && line.data[line.size - 1] == '\r'));
-  if (line.size > 0 && line.data[0] == '$' && !decode_word(reader)) {
-    fail_memory(error);
-    return LINES_FAILED;
+  if (line.size > 0 && line.data[0] == '$') {
+    reader->decoded.count = 0;
+    if (!hex_word_decode(reader->word, &reader->decoded))
+      return lines_out_of_memory(error);
+    reader->word = byte_array_view(&reader->decoded);
   }
   return LINES_GOT;
 }
