@@ -4,7 +4,6 @@ kernel_files = {
   'pbkdf2_sha1': [],
   'pbkdf2_sha256': [],
   'pbkdf2_sha512': [],
-  'bcrypt': ['-fno-tree-vectorize'],
   'argon2': [],
   'bcrypt': cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-reassoc'),
 }
