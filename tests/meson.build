@@ -4,6 +4,7 @@ planted = static_library('planted', 'unit/planted.c', dependencies: [core, cmock
 
 # Each is tests/unit/test_NAME.c.
 unit_tests = [
+  'argon2',
   'base',
   'des_gates',
   'bcrypt',
