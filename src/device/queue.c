@@ -183,6 +183,13 @@ bool queue_send(queue *line, unsigned slot, size_t size) {
                                                 &line->outcome.failure));
 }
 
+bool queue_upload(queue *line, unsigned slot, const void *data, size_t size) {
+  void *staged = queue_stage(line, slot, size);
+  if (staged && size > 0)
+    memcpy(staged, data, size);
+  return queue_send(line, slot, size);
+}
+
 void *queue_fetch(queue *line, unsigned slot, size_t size) {
   if (line->outcome.status != QUEUE_WORKING || !finish_launches(line))
     return NULL;

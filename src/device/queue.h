@@ -58,6 +58,9 @@ void *queue_stage(queue *line, unsigned slot, size_t size);
 /* Copies the start of a staged slot to the device. */
 bool queue_send(queue *line, unsigned slot, size_t size);
 
+/* Stages a slot, fills it with `data`, and sends it. */
+bool queue_upload(queue *line, unsigned slot, const void *data, size_t size);
+
 /* Waits for the launches, and copies the start of a staged slot to the host. */
 void *queue_fetch(queue *line, unsigned slot, size_t size);
 
