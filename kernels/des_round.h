@@ -1,0 +1,100 @@
+/* DES on planes: the one description of its round. */
+#ifndef BRINE_DES_ROUND_H
+#define BRINE_DES_ROUND_H
+
+#include "des_tables.h"
+
+/* Known when compiling. */
+typedef struct {
+  u32 salt_bits;
+  bool narrow; /* see DES_NARROW_CHARACTERS */
+} des_form;
+
+/* Each defines des_cipher, des_set_up, and des_input: one of the S-boxes' inputs, after salt and key. */
+#if ON_GPU
+#include "des_input_gpu.h"
+#else
+#include "des_input_cpu.h"
+#endif
+
+#if HAS_LUT3
+#include "des_gates_lut3.h"
+#elif ON_GPU || defined(KERNEL_NEON)
+#include "des_gates_select.h"
+#else
+#include "des_gates_logic.h"
+#endif
+
+KERNEL_INLINE void des_round(const des_cipher *cipher, des_form form, u32 shift, word *left,
+                             const word *right) {
+#define INPUT(box, i) des_input(cipher, form, shift, right, 6 * ((box)-1) + (i))
+/* With the bits to which P sends its outputs. */
+#define SBOX(box, a, b, c, d)                                                                                \
+  des_sbox_##box(INPUT(box, 0), INPUT(box, 1), INPUT(box, 2), INPUT(box, 3), INPUT(box, 4), INPUT(box, 5),   \
+                 &left[(a)-1], &left[(b)-1], &left[(c)-1], &left[(d)-1])
+  SBOX(1, 9, 17, 23, 31);
+  SBOX(5, 8, 14, 25, 3);
+  SBOX(2, 13, 28, 2, 18);
+  SBOX(6, 4, 29, 11, 19);
+  SBOX(3, 24, 16, 30, 6);
+  SBOX(7, 32, 12, 22, 7);
+  SBOX(4, 26, 20, 10, 1);
+  SBOX(8, 5, 27, 15, 21);
+#undef SBOX
+#undef INPUT
+}
+
+KERNEL_INLINE void des_swap_halves(word block[DES_BLOCK_PLANES]) {
+  UNROLL
+  for (u32 i = 0; i < 32; i++) {
+    const word left = block[i];
+    block[i] = block[32 + i];
+    block[32 + i] = left;
+  }
+}
+
+#if ON_GPU
+KERNEL_INLINE void des_four_rounds(const des_cipher *cipher, des_form form, u32 first, word *block) {
+  des_round(cipher, form, des_shifts[first], block, block + 32);
+  des_round(cipher, form, des_shifts[first + 1], block + 32, block);
+  des_round(cipher, form, des_shifts[first + 2], block, block + 32);
+  des_round(cipher, form, des_shifts[first + 3], block + 32, block);
+}
+
+/* The rounds are spelt out because compilers refuse to unroll so much. All threads of a group must call it.
+ */
+KERNEL_INLINE void des_encrypt(const des_cipher *cipher, des_form form, u32 times,
+                               word block[DES_BLOCK_PLANES]) {
+  NO_UNROLL
+  for (u32 i = 0; i < times; i++) {
+#if ON_NVIDIA
+    /* The loop outgrows the instruction cache; warps that stay together fetch it only once. */
+    group_barrier();
+#endif
+    des_four_rounds(cipher, form, 0, block);
+    des_four_rounds(cipher, form, 4, block);
+    des_four_rounds(cipher, form, 8, block);
+    des_four_rounds(cipher, form, 12, block);
+    des_swap_halves(block);
+  }
+}
+#else
+KERNEL_INLINE void des_encrypt(const des_cipher *cipher, des_form form, u32 times,
+                               word block[DES_BLOCK_PLANES]) {
+  /* The halves exchange their addresses instead of their contents. */
+  word *left = block, *right = block + 32;
+  for (u32 i = 0; i < times; i++) {
+    NO_UNROLL
+    for (u32 round = 0; round < 16; round++) {
+      des_round(cipher, form, des_shifts[round], left, right);
+      word *const changed = left;
+      left = round < 15 ? right : left;
+      right = round < 15 ? changed : right;
+    }
+  }
+  if (left != block)
+    des_swap_halves(block);
+}
+#endif
+
+#endif
