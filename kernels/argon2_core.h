@@ -127,57 +127,80 @@ KERNEL_INLINE void skew(wide v[TOGETHER][8], bool back) {
   }
 }
 
-/* The permutation P on each row of the bands, and then the change between rows and columns. */
-KERNEL_INLINE void permute_bands(wide v[TOGETHER][8]) {
-  mix_words(v);
-  skew(v, false);
-  mix_words(v);
-  skew(v, true);
+/* A core has room for few misses at once, so a block is asked for in small parts. */
+KERNEL_INLINE void prefetch_quarter(const wide *wanted, u32 quarter) {
+  const size_t size = sizeof(wide) * TOGETHER * 8 / 4;
+  UNROLL
+  for (size_t line = 0; line < size; line += 64)
+    __builtin_prefetch((const u8 *)wanted + quarter * size + line);
+  __asm__ volatile(""); /* keeps the compiler from gathering them again */
+}
+
+/* The permutation P on each row of the bands, and then the change between rows and columns.
+ * Meanwhile it fetches as many vectors from `wanted`. */
+KERNEL_INLINE void permute_bands(wide v[TOGETHER][8], const wide *wanted) {
+  UNROLL
+  for (u32 diagonal = 0; diagonal < 2; diagonal++) {
+    prefetch_quarter(wanted, 2 * diagonal);
+    mix_words(v);
+    prefetch_quarter(wanted, 2 * diagonal + 1);
+    skew(v, diagonal);
+  }
   UNROLL
   for (u32 tile = 0; tile < TOGETHER * BANDS; tile++)
     transpose_tile(&v[tile / BANDS][tile % BANDS * PAIRS]);
 }
 
-/* Asks for one of the shares of a block, so that the requests are spread over a compression. */
-KERNEL_INLINE void prefetch_share(const block *wanted, u32 share) {
-  const u32 size = sizeof(block) * TOGETHER / BANDS;
-  UNROLL
-  for (u32 line = 0; line < size; line += 64)
-    __builtin_prefetch((const u8 *)wanted + share * size + line, 0, 2);
+/* Where vector `i` of the bands from `first` on lies in a block, for rows and for columns. */
+KERNEL_INLINE size_t row_place(size_t first, size_t i) {
+  return (first + i / 8) * 8 + i % PAIRS * BANDS + i % 8 / PAIRS;
 }
 
-/* `out` becomes G(previous, referred), XORed into its old contents if `keep`. */
-static void compress(const block *previous, const block *referred, block *out, bool keep,
-                     const block *wanted) {
-  block rows_mixed;
+KERNEL_INLINE size_t column_place(size_t first, size_t i) {
+  return first + i / 8 + i % 8 * BANDS;
+}
+
+/* `out` becomes G(previous, referred), XORed into its old contents if `keep`. Meanwhile it fetches
+ * `wanted` and the block after `out`. */
+KERNEL_INLINE void compress(const block *previous, const block *referred, block *out, bool keep,
+                            const block *wanted) {
+  block input, rows_mixed;
   wide v[TOGETHER][8];
   NO_UNROLL
-  for (u32 first = 0; first < BANDS; first += TOGETHER) {
-    prefetch_share(wanted, first / TOGETHER);
+  for (size_t first = 0; first < BANDS; first += TOGETHER) {
     UNROLL
-    for (u32 i = 0; i < TOGETHER * 8; i++) {
-      const u32 at = ((first + i / 8) * PAIRS + i % PAIRS) * BANDS + i % 8 / PAIRS;
-      v[i / 8][i % 8] = previous->at[at] ^ referred->at[at];
+    for (size_t i = 0; i < TOGETHER * 8; i++) {
+      const size_t at = row_place(first, i);
+      v[i / 8][i % 8] = input.at[at] = previous->at[at] ^ referred->at[at];
     }
-    permute_bands(v);
+    permute_bands(v, wanted->at + first * 8);
     UNROLL
-    for (u32 i = 0; i < TOGETHER * 8; i++)
-      rows_mixed.at[((first + i / 8) * PAIRS + i % PAIRS) * BANDS + i % 8 / PAIRS] = v[i / 8][i % 8];
+    for (size_t i = 0; i < TOGETHER * 8; i++)
+      rows_mixed.at[row_place(first, i)] = v[i / 8][i % 8];
   }
-  const wide kept = (wide){0} - (u64)keep;
   NO_UNROLL
-  for (u32 first = 0; first < BANDS; first += TOGETHER) {
-    prefetch_share(out + 1, first / TOGETHER);
+  for (size_t first = 0; first < BANDS; first += TOGETHER) {
     UNROLL
-    for (u32 i = 0; i < TOGETHER * 8; i++)
-      v[i / 8][i % 8] = rows_mixed.at[i % 8 * BANDS + first + i / 8];
-    permute_bands(v);
+    for (size_t i = 0; i < TOGETHER * 8; i++)
+      v[i / 8][i % 8] = rows_mixed.at[column_place(first, i)];
+    permute_bands(v, out[1].at + first * 8);
     UNROLL
-    for (u32 i = 0; i < TOGETHER * 8; i++) {
-      const u32 at = i % 8 * BANDS + first + i / 8;
-      out->at[at] = v[i / 8][i % 8] ^ previous->at[at] ^ referred->at[at] ^ (out->at[at] & kept);
+    for (size_t i = 0; i < TOGETHER * 8; i++) {
+      const size_t at = column_place(first, i);
+      const wide result = v[i / 8][i % 8] ^ input.at[at];
+      out->at[at] = keep ? result ^ out->at[at] : result;
     }
   }
+}
+
+KERNEL_CALLED void compress_over(const block *previous, const block *referred, block *out,
+                                 const block *wanted) {
+  compress(previous, referred, out, false, wanted);
+}
+
+KERNEL_CALLED void compress_into(const block *previous, const block *referred, block *out,
+                                 const block *wanted) {
+  compress(previous, referred, out, true, wanted);
 }
 
 /* One thread's part of a block. */
@@ -187,7 +210,7 @@ typedef block block_share;
 KERNEL_INLINE void compress_alone(block_share *x, void *exchange) {
   static const block zero;
   (void)exchange;
-  compress(&zero, x, x, false, x);
+  compress_over(&zero, x, x, x);
 }
 
 /* A lane that is being filled. */
@@ -222,8 +245,8 @@ KERNEL_INLINE void fill_group(const argon2_arguments *args, u32 group, const u32
     for (u32 i = 0; i < count; i++) {
       lane_state *lane = &lanes[i];
       block *out = lane->memory + segment_start(args, lane->segment) + index;
-      compress(lane->previous, lane->referred, out, keeps_old_blocks(args),
-               lanes[i + 1 < count ? i + 1 : 0].referred);
+      (keeps_old_blocks(args) ? compress_into : compress_over)(lane->previous, lane->referred, out,
+                                                               lanes[i + 1 < count ? i + 1 : 0].referred);
       lane->previous = out;
       if (index + 1 < args->to)
         find_referred(args, table, lane, index + 1);
