@@ -59,6 +59,7 @@ core_library = static_library(
 core = declare_dependency(link_whole: core_library, include_directories: includes, dependencies: libraries)
 
 subdir('cli')
+subdir('bench')
 brine = executable('brine', 'cli/main.c', dependencies: command, link_args: ['-Wl,--unresolved-symbols=ignore-all,--no-as-needed,-z,lazy,--export-dynamic', '-no-pie'], install: true)
 if get_option('tests')
   subdir('tests')

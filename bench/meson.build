@@ -1,0 +1,2 @@
+# A peer for Argon2 on the CPU.
+executable('sodium-argon2', 'sodium_argon2.c', include_directories: includes, dependencies: dependency('libsodium'))
