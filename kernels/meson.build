@@ -6,7 +6,6 @@ kernel_files = {
   'pbkdf2_sha512': [],
   'argon2': [],
   'bcrypt': cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-reassoc'),
-  'bcrypt': ['-fno-tree-vectorize'],
   'des': [],
 }
 
