@@ -35,7 +35,7 @@ foreach name : [
 ]
   libraries += dependency(name)
 endforeach
-libraries += cc.find_library('csv')
+libraries += [cc.find_library('csv'), cc.find_library('unistring')]
 
 sources = []
 generated = []

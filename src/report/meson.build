@@ -2,4 +2,3 @@ sources += files(
   'csv.c', 'glyph.c', 'html.c', 'json.c', 'layout.c', 'overview.c', 'report.c', 'sink.c', 'story.c', 'text.c',
   'words.c',
 )
-libraries += cc.find_library('unistring')

@@ -2,9 +2,7 @@
 #include "scheme/prepare.h"
 
 #include <stringprep.h>
-
-/* NFKC turns one character into 18 at most. */
-#define MOST_GROWTH 18
+#include <uninorm.h>
 
 /* Characters that SASLprep neither maps, decomposes nor joins to the one before. Text of only these comes out
  * as it went in, whether it is refused or not. */
@@ -44,32 +42,38 @@ static bool stays_the_same(bytes text) {
   return true;
 }
 
-/* PostgreSQL looks for forbidden characters before it normalises, where the RFC looks after. */
-static int prepare_in_place(char *text, size_t room) {
-  const int status =
-      stringprep(text, room, STRINGPREP_NO_UNASSIGNED | STRINGPREP_NO_NFKC, stringprep_saslprep);
-  static const Stringprep_profile normalise[] = {{.operation = STRINGPREP_NFKC}, {0}};
-  return status == STRINGPREP_OK ? stringprep(text, room, 0, normalise) : status;
+/* All of SASLprep but NFKC. These steps never lengthen the text. */
+static int map_and_check(char *text, size_t room) {
+  Stringprep_profile steps[32] = {0};
+  size_t count = 0;
+  for (const Stringprep_profile *step = stringprep_saslprep; step->operation && count < COUNT_OF(steps) - 1;
+       step++)
+    if (step->operation != STRINGPREP_NFKC)
+      steps[count++] = *step;
+  return stringprep(text, room, STRINGPREP_NO_UNASSIGNED, steps);
 }
 
+static bool append_normalised(byte_array *out, bytes text) {
+  size_t size = 0;
+  uint8_t *normal = u8_normalize(UNINORM_NFKC, text.data, text.size, NULL, &size);
+  const bool appended = normal && byte_array_append(out, (bytes){normal, size});
+  free(normal);
+  return appended;
+}
+
+/* Unlike the RFC and libidn, PostgreSQL normalises after its checks, and by today's Unicode. */
 static bool saslprep(const hash_spec *hash, bytes password, byte_array *out) {
   (void)hash;
   if (stays_the_same(password) || bytes_contain(password, '\0'))
     return byte_array_append(out, password);
 
-  const size_t room = MOST_GROWTH * password.size + 1;
-  if (!array_reserve(out, room))
-    return false;
-  char *text = (char *)out->items + out->count;
-  memcpy(text, password.data, password.size);
-  text[password.size] = '\0';
-  const int status = prepare_in_place(text, room);
-  if (status == STRINGPREP_MALLOC_ERROR || status == STRINGPREP_NFKC_FAILED)
-    return false;
-  if (status != STRINGPREP_OK || !text[0])
-    return byte_array_append(out, password);
-  out->count += strlen(text);
-  return true;
+  char *text = strndup((const char *)password.data, password.size);
+  const int status = text ? map_and_check(text, password.size + 1) : STRINGPREP_MALLOC_ERROR;
+  const bool appended = status == STRINGPREP_OK && text[0]
+                            ? append_normalised(out, bytes_of(text))
+                            : status != STRINGPREP_MALLOC_ERROR && byte_array_append(out, password);
+  free(text);
+  return appended;
 }
 
 const prepare_step postgres_saslprep_step = {"saslprep", saslprep};

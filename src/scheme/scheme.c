@@ -3,16 +3,20 @@
 
 #include <strings.h>
 
-static bool starts_with_any_case(bytes text, const char *prefix) {
-  const size_t size = strlen(prefix);
-  return text.size >= size && strncasecmp((const char *)text.data, prefix, size) == 0;
+static uint8_t lower_case(uint8_t byte) {
+  return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
 }
 
+/* Every field meets most rows, and most differ in the first two bytes: too soon for a library call to pay. */
 static bool row_fits(const spelling *row, bytes text) {
-  const char *prefix = row->prefix;
-  if (prefix[0] == '{' ? !starts_with_any_case(text, prefix) : !bytes_start_with(text, prefix))
-    return false;
-  return !row->fits || row->fits(bytes_after(text, strlen(prefix)), &schemes[row->scheme]);
+  const uint8_t *prefix = (const uint8_t *)row->prefix;
+  const bool any_case = prefix[0] == '{';
+  size_t size = 0;
+  for (; prefix[size]; size++)
+    if (size == text.size || (any_case ? lower_case(text.data[size]) != lower_case(prefix[size])
+                                       : text.data[size] != prefix[size]))
+      return false;
+  return row->form == FORM_TEXT && (!row->fits || row->fits(bytes_after(text, size), &schemes[row->scheme]));
 }
 
 static const spelling *find_row(bytes text) {
@@ -20,7 +24,7 @@ static const spelling *find_row(bytes text) {
     return NULL;
   for (const spelling *row = spellings; row < spellings + spelling_count; row++) {
     const uint8_t first = (uint8_t)row->prefix[0];
-    if ((first == text.data[0] || first == '\0') && row->form == FORM_TEXT && row_fits(row, text))
+    if ((first == text.data[0] || first == '\0') && row_fits(row, text))
       return row;
   }
   return NULL;
@@ -47,7 +51,7 @@ static bytes without_lock(bytes text) {
 
 static bool is_one_of(bytes text, const char *const *words, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (text.size == strlen(words[i]) && starts_with_any_case(text, words[i]))
+    if (text.size == strlen(words[i]) && strncasecmp((const char *)text.data, words[i], text.size) == 0)
       return true;
   return false;
 }
