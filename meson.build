@@ -31,7 +31,7 @@ embed = find_program('tools/embed.py')
 libraries = [cc.find_library('m'), dependency('threads'), dependency('dl')]
 foreach name : [
   'jansson', 'libargon2', 'libcrypto', 'libidn', 'liblzma', 'libsodium', 'libxcrypt', 'libxxhash',
-  'libzstd', 'nettle', 'sqlite3', 'zlib',
+  'libzstd', 'nettle', 'sqlite3', 'yajl', 'zlib',
 ]
   libraries += dependency(name)
 endforeach

@@ -12,6 +12,11 @@ brine_input *database_add_input(database *db, const char *name, brine_error *err
   return &db->inputs.items[db->inputs.count - 1];
 }
 
+void database_drop_input(database *db, size_t hash_count) {
+  db->accounts.count -= db->inputs.items[--db->inputs.count].accounts;
+  db->hashes.count = hash_count;
+}
+
 static uint64_t hash_code(const hash_spec *hash) {
   return lookup_code(hash->digest, hash_work_code(hash));
 }
@@ -20,7 +25,8 @@ static uint32_t find_by_code(const database *db, const hash_spec *hash, uint64_t
   uint32_t index;
   for (lookup_search search = lookup_start(&db->hash_lookup, code); lookup_next(&search, &index);) {
     const hash_spec *other = &db->hashes.items[index].spec;
-    if (bytes_equal(hash->digest, other->digest) && hash_same_work(hash, other))
+    /* The lookup still lists the hashes of a dropped input. */
+    if (index < db->hashes.count && bytes_equal(hash->digest, other->digest) && hash_same_work(hash, other))
       return index;
   }
   return NO_HASH;

@@ -60,6 +60,9 @@ typedef struct {
 brine_input *database_add_input(database *db, const char *name, brine_error *error);
 bool database_add(database *db, const record *row, brine_error *error);
 
+/* Forgets the last input, which could not be read. Before it, the database had `hash_count` hashes. */
+void database_drop_input(database *db, size_t hash_count);
+
 /* The index of an equal hash, or NO_HASH. */
 uint32_t database_find(const database *db, const hash_spec *hash);
 /* Sets each weak hash's `shares_password`. False if memory ran out. */

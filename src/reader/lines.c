@@ -4,7 +4,6 @@
 #include "reader/text.h"
 
 #define MOST_COLONS_IN_HASH 4
-#define LONGEST_AGEING 8
 
 /* The fields that follow the password. */
 enum { PASSWD_FIELDS = 5, PASSWD_GECOS = 2, SHADOW_FIELDS = 7, MASTER_FIELDS = 8, MASTER_GECOS = 5 };
@@ -26,16 +25,6 @@ static bytes field_at(bytes fields, size_t index) {
 static bool is_system_entry(const entry *found) {
   const bytes number = field_at(found->tail, 0); /* the user's id, or the day of the last change */
   return found->tail_fields >= PASSWD_FIELDS && (number.size == 0 || text_is_number(number));
-}
-
-/* System V keeps password ageing in the field, after a comma. */
-static void drop_ageing(entry *found) {
-  bytes ageing = found->password;
-  const bytes before = bytes_split(&ageing, ',');
-  if (ageing.data && ageing.size <= LONGEST_AGEING && is_system_entry(found)) {
-    found->password = before;
-    found->likeness = scheme_likeness(before);
-  }
 }
 
 /* Takes the password from the start of `fields`: the fewest fields that make a hash, else one. */
@@ -69,7 +58,6 @@ static entry split_line(bytes line) {
   const bool is_named = named.likeness != LIKE_NOTHING || is_system_entry(&named);
   if (bare.likeness == LIKE_HASH || (bare.likeness == LIKE_BROKEN && !is_named))
     return (entry){.password = bare.password, .likeness = bare.likeness};
-  drop_ageing(&named);
   return named;
 }
 

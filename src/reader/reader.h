@@ -16,6 +16,17 @@ typedef struct {
 } reading;
 
 bool lines_read(reading *job);
+bool csv_read(reading *job);
+bool aligned_read(reading *job);
+bool json_read(reading *job);
+bool ldif_read(reading *job);
+bool sql_read(reading *job);
+
+/* These formats give themselves away. */
+bool aligned_recognise(bytes head);
+bool json_recognise(bytes head);
+bool ldif_recognise(bytes head);
+bool sql_recognise(bytes head);
 
 /* How much one line or row speaks for a way of splitting it. The way with the highest sum over the
  * head of the input is taken. */
@@ -26,3 +37,4 @@ static inline unsigned split_score(hash_likeness best, bool has_several_fields) 
 }
 
 unsigned lines_score(bytes head);
+unsigned csv_score(const reading *job);

@@ -72,3 +72,7 @@ static inline bool text_next_line(bytes *rest, bytes *line) {
   }
   return false;
 }
+
+static inline bytes text_without_cr(bytes line) {
+  return bytes_first(line, line.size - (line.size > 0 && line.data[line.size - 1] == '\r'));
+}

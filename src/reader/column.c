@@ -1,0 +1,134 @@
+#include "reader/column.h"
+
+#include "base/lookup.h"
+#include "reader/text.h"
+#include "scheme/scheme.h"
+
+/* Shorter values are placeholders such as `*` and `!!`, or too short to tell anything. */
+#define SHORTEST_TELLING 3
+
+/* A number, a date, a UUID or the like. */
+static bool is_number_like(bytes value) {
+  const size_t hex = text_span(value, "0123456789abcdefABCDEF-");
+  return text_span(value, "0123456789-+.,:/ TZ") == value.size || (hex == value.size && hex >= 16);
+}
+
+void column_sample(column *field, bytes value) {
+  if (value.size == 0 || field->values == COLUMN_SAMPLE)
+    return;
+  const bool is_number = is_number_like(value);
+  if (value.size < SHORTEST_TELLING && !is_number && !is_letter(value.data[0]))
+    return;
+  const hash_likeness likeness = scheme_likeness(value);
+  const uint64_t code = lookup_code(value, 0);
+  field->values++;
+  field->hashes += likeness == LIKE_HASH;
+  field->broken += likeness == LIKE_BROKEN;
+  field->maybes += likeness == LIKE_MAYBE;
+  field->numbers += is_number;
+  field->emails += bytes_contain(value, '@');
+  field->spaced += bytes_contain(value, ' ');
+  field->repeats += code == field->last_code;
+  field->last_code = code;
+}
+
+static bool mostly(const column *field, uint32_t count) {
+  return 2 * count > field->values;
+}
+
+static bool often(const column *field, uint32_t count) {
+  return 4 * count > field->values;
+}
+
+static account_rank rank_by_values(const column *field) {
+  if (field->values == 0 || field->hashes > 0 || field->broken == field->values ||
+      field->maybes == field->values || often(field, field->repeats))
+    return RANK_NONE;
+  if (mostly(field, field->numbers))
+    return field->position == 1 ? RANK_NUMBER : RANK_NONE;
+  const bool is_nameless = field->name.size == 0;
+  if (often(field, field->spaced))
+    return is_nameless ? RANK_WORDS : RANK_NONE;
+  /* With no header, words and addresses rank alike, so the leftmost is taken. */
+  return is_nameless || mostly(field, field->emails) ? RANK_EMAIL : RANK_WORDS;
+}
+
+static account_rank rank_by_name(const column *field) {
+  const bool is_numbers = mostly(field, field->numbers);
+  switch (field->role) {
+  case ROLE_LOGIN:
+    return RANK_LOGIN;
+  case ROLE_USER:
+    return is_numbers ? RANK_NUMBER : RANK_USER;
+  case ROLE_NAME:
+    if (field->table->is_gitea) /* whose login_name is a name in another system */
+      return RANK_CERTAIN;
+    if (is_numbers)
+      return RANK_NUMBER;
+    return often(field, field->spaced) ? RANK_PERSON : RANK_NAME;
+  case ROLE_EMAIL:
+    return RANK_EMAIL;
+  case ROLE_PERSON:
+    return RANK_WORDS;
+  case ROLE_ID:
+    return is_numbers ? RANK_NUMBER : RANK_WORDS;
+  case ROLE_NONE:
+    return rank_by_values(field);
+  default:
+    return RANK_NONE;
+  }
+}
+
+void column_rank(column *field, circumstances given) {
+  field->rank = rank_by_name(field);
+  if (field->is_foreign && field->rank > RANK_WORDS)
+    field->rank = RANK_WORDS;
+  if (given.account_is_named)
+    field->rank = field->named_account ? RANK_CERTAIN : RANK_NONE;
+  if (field->named_hash)
+    field->rank = RANK_NONE;
+  const column *best = field->table->account;
+  if (field->rank > (best ? best->rank : RANK_NONE))
+    field->table->account = field;
+}
+
+static password_claim claim_of(const column *field, circumstances given) {
+  const table *owner = field->table;
+  const account_rank names = owner->account ? owner->account->rank : RANK_NONE;
+  const bool has_shape = mostly(field, field->hashes + field->broken + field->maybes);
+  const bool is_of_accounts = given.table_is_alone || (names >= RANK_USER && !owner->needs_hashes);
+
+  switch (field->role) {
+  case ROLE_PASSWORD:
+    if (field->hashes + field->broken > 0)
+      return CLAIM_NAME_AND_HASHES;
+    if (field->maybes > 0 && !owner->needs_hashes)
+      return CLAIM_NAME_AND_SHAPE;
+    return is_of_accounts || (names > RANK_NONE && !owner->needs_hashes) ? CLAIM_NAME : CLAIM_NONE;
+  case ROLE_HASH:
+  case ROLE_SECRET:
+    if (field->hashes > 0)
+      return CLAIM_NAME_AND_HASHES;
+    if (has_shape && is_of_accounts)
+      return field->role == ROLE_HASH ? CLAIM_NAME_AND_SHAPE : CLAIM_LAST_RESORT;
+    return field->role == ROLE_HASH && given.table_is_alone ? CLAIM_LAST_RESORT : CLAIM_NONE;
+  case ROLE_NONE:
+    if (field->hashes > 0 && has_shape)
+      return CLAIM_HASHES;
+    return (field->hashes > 0 || has_shape) && given.table_is_alone ? CLAIM_LAST_RESORT : CLAIM_NONE;
+  default:
+    return field->hashes > 0 && given.table_is_alone ? CLAIM_LAST_RESORT : CLAIM_NONE;
+  }
+}
+
+void column_claim(column *field, circumstances given) {
+  password_claim claim = field->named_hash ? CLAIM_NAME_AND_HASHES : CLAIM_NONE;
+  if (!given.hash_is_named)
+    claim = claim_of(field, given);
+  if (claim > field->claim)
+    field->claim = claim;
+  if (claim > field->table->claim) {
+    field->table->claim = claim;
+    field->table->password = field;
+  }
+}

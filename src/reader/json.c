@@ -1,0 +1,155 @@
+/* JSON and JSON Lines, through YAJL's streaming parser. It is fed a line at a time, so that values
+ * have line numbers and a bad line of JSON Lines spoils only itself. */
+#include "base/error.h"
+#include "reader/json_tree.h"
+#include "reader/text.h"
+
+#include <inttypes.h>
+#include <yajl/yajl_parse.h>
+
+typedef struct {
+  sheet sheet;
+  json_tree *tree;
+  yajl_handle parser;
+  uint64_t line;
+  size_t since_token; /* bytes */
+  bool is_lines, line_is_bad;
+} json;
+
+bool json_recognise(bytes head) {
+  head = text_trim(head);
+  if (!bytes_start_with(head, "{") && !bytes_start_with(head, "["))
+    return false;
+  /* Hashes start with labels in braces, and titles and column names may stand in brackets. */
+  const bytes rest = text_trim(bytes_after(head, 1));
+  return rest.size == 0 || text_span(rest, head.data[0] == '{' ? "\"}" : "\"{[]") > 0;
+}
+
+/* True if one line ends a value and the next starts another, which no single document does. */
+static bool is_json_lines(bytes head) {
+  size_t whole = 0, lines = 0;
+  for (bytes line; text_next_line(&head, &line); lines++) {
+    const bool is_whole =
+        line.size > 2 && text_span(line, "{[") > 0 && line.data[line.size - 1] == line.data[0] + 2;
+    if (is_whole && (bytes_start_with(head, "{\"") || bytes_start_with(head, "[\"")))
+      return true;
+    whole += is_whole;
+  }
+  return lines > 1 && 2 * whole >= lines;
+}
+
+static json_tree *tree_at_token(void *context) {
+  json *reader = context;
+  reader->since_token = 0;
+  return reader->tree;
+}
+
+static int on_string(void *context, const unsigned char *text, size_t size) {
+  return json_tree_scalar(tree_at_token(context), (bytes){text, size}, ((json *)context)->line);
+}
+
+static int on_number(void *context, const char *text, size_t size) {
+  return on_string(context, (const unsigned char *)text, size);
+}
+
+static int on_null(void *context) {
+  return on_number(context, "", 0);
+}
+
+/* Neither true nor false is a name or a password. */
+static int on_boolean(void *context, int value) {
+  (void)value;
+  return on_null(context);
+}
+
+static int on_key(void *context, const unsigned char *text, size_t size) {
+  return json_tree_key(tree_at_token(context), (bytes){text, size});
+}
+
+static int on_object(void *context) {
+  return json_tree_open(tree_at_token(context), JSON_OBJECT, ((json *)context)->line);
+}
+
+static int on_array(void *context) {
+  return json_tree_open(tree_at_token(context), JSON_ARRAY, ((json *)context)->line);
+}
+
+static int on_close(void *context) {
+  return json_tree_close(tree_at_token(context));
+}
+
+static bool restart(json *reader) {
+  static const yajl_callbacks callbacks = {.yajl_null = on_null,
+                                           .yajl_boolean = on_boolean,
+                                           .yajl_number = on_number,
+                                           .yajl_string = on_string,
+                                           .yajl_start_map = on_object,
+                                           .yajl_map_key = on_key,
+                                           .yajl_end_map = on_close,
+                                           .yajl_start_array = on_array,
+                                           .yajl_end_array = on_close};
+  if (reader->parser)
+    yajl_free(reader->parser);
+  reader->parser = yajl_alloc(&callbacks, NULL, reader);
+  if (!reader->parser)
+    return fail_memory(reader->sheet.job->error);
+  yajl_config(reader->parser, yajl_allow_multiple_values, 1);
+  yajl_config(reader->parser, yajl_dont_validate_strings, 1);
+  json_tree_abandon(reader->tree);
+  reader->line_is_bad = false;
+  return true;
+}
+
+/* `piece` is a line or a part of one. Messages never quote it. */
+static bool feed(json *reader, bytes piece) {
+  const reading *job = reader->sheet.job;
+  reader->since_token += piece.size;
+  if (reader->since_token > STREAM_MAX_LINE)
+    return fail(job->error, "%s: a value at line %" PRIu64 " is longer than %d MiB, which is the limit",
+                job->name, reader->line, STREAM_MAX_LINE_MIB);
+  const yajl_status status =
+      reader->line_is_bad ? yajl_status_error : yajl_parse(reader->parser, piece.data, piece.size);
+  if (status == yajl_status_client_canceled)
+    return false;
+  reader->line_is_bad = status == yajl_status_error;
+  if (reader->line_is_bad && !reader->is_lines)
+    return fail(job->error, "%s: line %" PRIu64 " is not valid JSON", job->name, reader->line);
+  if (piece.data[piece.size - 1] != '\n')
+    return true;
+
+  const sheet_row damaged = {.line = reader->line++, .damage = "the line is not valid JSON"};
+  if (reader->is_lines && (reader->line_is_bad || json_tree_is_open(reader->tree)))
+    return sheet_start_row(&reader->sheet, damaged) && restart(reader);
+  return true;
+}
+
+static bool feed_all(json *reader) {
+  const reading *job = reader->sheet.job;
+  for (;;) {
+    bytes ahead;
+    if (!stream_peek(job->input, 1, &ahead, job->error))
+      return false;
+    if (ahead.size == 0)
+      break;
+    const uint8_t *end = memchr(ahead.data, '\n', ahead.size);
+    const bytes piece = bytes_first(ahead, end ? (size_t)(end - ahead.data) + 1 : ahead.size);
+    if (!feed(reader, piece))
+      return false;
+    stream_skip(job->input, piece.size);
+  }
+  if (!reader->is_lines && json_tree_is_open(reader->tree))
+    return fail(job->error, "%s: the JSON is cut short at line %" PRIu64, job->name, reader->line);
+  return feed(reader, bytes_of("\n"));
+}
+
+bool json_read(reading *job) {
+  json reader = {.sheet = {job, SHEET_DOCUMENT}, .line = 1};
+  reader.is_lines = strcmp(job->about->format, "jsonl") == 0 || is_json_lines(job->head);
+  job->about->format = reader.is_lines ? "jsonl" : "json";
+  reader.tree = json_tree_new(&reader.sheet, reader.is_lines);
+  const bool ok = (reader.tree || fail_memory(job->error)) && restart(&reader) && feed_all(&reader);
+  if (reader.parser)
+    yajl_free(reader.parser);
+  json_tree_free(reader.tree);
+  return sheet_finish(&reader.sheet, ok);
+}

@@ -1,0 +1,183 @@
+/* From one row of a sheet to accounts. Each row takes the best of its own fields that has a value,
+ * so one with no login is known by its e-mail address. */
+#include "base/error.h"
+#include "reader/sheet.h"
+#include "reader/text.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+
+typedef struct {
+  const cell *cells;
+  size_t count;
+  const cell *password, *account; /* NULL if the row has none with a value */
+  const cell *salt, *gitea_algorithm, *keycloak_parameters, *type;
+  bool has_password_field;
+} picked;
+
+static bool may_hold_password(const column *field) {
+  return field->claim == field->table->claim || (field->claim != CLAIM_NONE && field->role == ROLE_PASSWORD);
+}
+
+/* A column that we cannot name might hold anything, so only the table's choice among those counts. */
+static bool may_name_account(const column *field) {
+  return field->rank != RANK_NONE && field->claim == CLAIM_NONE &&
+         (field == field->table->account || field->named_account || role_is_identity(field->role));
+}
+
+static bool pick_password(const reading *job, const sheet_row *row, picked *found, const cell *next) {
+  const cell *best = found->password;
+  if (!best || next->column->claim > best->column->claim) {
+    found->password = next;
+    return true;
+  }
+  if (next->column->claim < best->column->claim || next->column == best->column ||
+      bytes_equal(next->value, best->value))
+    return true;
+  const hash_likeness ours = scheme_likeness(best->value), theirs = scheme_likeness(next->value);
+  if (theirs > ours)
+    found->password = next;
+  if (theirs != ours || ours == LIKE_NOTHING)
+    return true;
+  return fail(job->error, "%s: line %" PRIu64 " has a hash in both %s and %s; choose one with --hash-field",
+              job->name, row->line, best->column->label, next->column->label);
+}
+
+static bool pick(const reading *job, const sheet_row *row, picked *found) {
+  for (const cell *each = found->cells; each < found->cells + found->count; each++) {
+    const column *field = each->column;
+    const bool is_password = may_hold_password(field);
+    found->has_password_field |= is_password;
+    if (each->value.size == 0)
+      continue;
+    if (is_password && !pick_password(job, row, found, each))
+      return false;
+    if (may_name_account(field) && (!found->account || field->rank > found->account->column->rank))
+      found->account = each;
+    if (field->role == ROLE_SALT)
+      found->salt = each;
+    else if (field->role == ROLE_GITEA_ALGORITHM)
+      found->gitea_algorithm = each;
+    else if (field->role == ROLE_KEYCLOAK_PARAMETERS)
+      found->keycloak_parameters = each;
+    else if (field->role == ROLE_TYPE)
+      found->type = each;
+  }
+  return true;
+}
+
+static bool is_account(const table *owner, const picked *found) {
+  if (found->keycloak_parameters && found->type) /* one-time codes and keys are kept in the same way */
+    return text_is(found->type->value, "password");
+  if (!owner->is_sparse || found->has_password_field)
+    return true;
+  return found->account && found->account->column == owner->account && owner->account->rank >= RANK_EMAIL;
+}
+
+static bool describe_person(sheet *from, const picked *found) {
+  from->about.count = 0;
+  for (const cell *each = found->cells; each < found->cells + found->count; each++) {
+    const column *field = each->column;
+    const bool is_personal = field->role == ROLE_PERSON || field->role == ROLE_NAME ||
+                             field->role == ROLE_EMAIL ||
+                             (field->role == ROLE_NONE && 2 * field->emails > field->values);
+    if (!is_personal || field->is_foreign || field->claim != CLAIM_NONE || each == found->account ||
+        each->value.size == 0)
+      continue;
+    if ((from->about.count > 0 && !array_push(&from->about, '\n')) ||
+        !byte_array_append(&from->about, each->value))
+      return fail_memory(from->job->error);
+  }
+  return true;
+}
+
+/* Databases write a binary column in hexadecimal, even if it holds a hash as text. */
+static bool unwrap_binary(sheet *from, bytes *value) {
+  if (!text_starts(*value, "\\x") && !text_starts(*value, "0x"))
+    return true;
+  from->decoded.count = 0;
+  if (!array_reserve(&from->decoded, value->size))
+    return fail_memory(from->job->error);
+  if (sodium_hex2bin(from->decoded.items, value->size, (const char *)value->data + 2, value->size - 2, NULL,
+                     &from->decoded.count, NULL) == 0 &&
+      scheme_likeness(byte_array_view(&from->decoded)) != LIKE_NOTHING)
+    *value = byte_array_view(&from->decoded);
+  return true;
+}
+
+static password_field field_of(const picked *found, bytes value) {
+  if (found->keycloak_parameters)
+    return (password_field){FORM_KEYCLOAK, {value, found->keycloak_parameters->value}};
+  if (found->gitea_algorithm)
+    return (password_field){
+        FORM_GITEA, {value, found->salt ? found->salt->value : bytes_of(""), found->gitea_algorithm->value}};
+  return (password_field){FORM_TEXT, {value}};
+}
+
+/* True if a row of another width than its header has lost its password field, or has it elsewhere. */
+static bool is_out_of_step(const sheet_row *row, const picked *found) {
+  if (row->header_fields == 0 || row->header_fields == row->cell_count ||
+      (found->password && scheme_likeness(found->password->value) != LIKE_NOTHING))
+    return false;
+  if (!found->has_password_field || row->cell_count > row->header_fields)
+    return true;
+  for (size_t i = 0; i < found->count; i++)
+    if (scheme_likeness(found->cells[i].value) == LIKE_HASH)
+      return true;
+  return false;
+}
+
+/* In such a row, a password may have slid into the account's column. */
+static bool name_is_in_place(const sheet_row *row, const picked *found) {
+  const uint32_t position = found->account->column->position;
+  const bool starts_right = position == 1 || text_is_number(found->cells[0].value);
+  return row->cell_count > 1 && position < row->table->password->position &&
+         (starts_right || row->cell_count > row->header_fields);
+}
+
+bool sheet_take_row(sheet *from, const sheet_row *row) {
+  const reading *job = from->job;
+  record account = {.line = row->line, .damage = row->damage};
+  if (!row->table)
+    return database_add(job->db, &account, job->error);
+  if (row->table->claim == CLAIM_NONE) {
+    row->table->passed_over = true;
+    return true;
+  }
+
+  picked found = {.cells = from->cells.items + row->first_cell, .count = row->cell_count};
+  if (!pick(job, row, &found))
+    return false;
+  if (!row->damage && !is_account(row->table, &found))
+    return true;
+  if (is_out_of_step(row, &found)) {
+    account.damage = "the row has more or fewer fields than the others";
+    if (found.account && !name_is_in_place(row, &found))
+      found.account = NULL;
+  }
+  if (found.account) {
+    found.account->column->gave_account = true;
+    account.name = found.account->value;
+  }
+  if (!describe_person(from, &found))
+    return false;
+  account.about = byte_array_view(&from->about);
+
+  if (!found.password) {
+    row->table->password->gave_password = true;
+    return database_add(job->db, &account, job->error);
+  }
+  /* A directory entry or a list may hold several passwords for one account. */
+  found.password->column->gave_password = true;
+  for (const cell *each = found.password; each < found.cells + found.count; each++) {
+    bytes value = each->value;
+    if (each->column != found.password->column || value.size == 0)
+      continue;
+    if (!unwrap_binary(from, &value))
+      return false;
+    account.password = field_of(&found, value);
+    if (!database_add(job->db, &account, job->error))
+      return false;
+  }
+  return true;
+}
