@@ -156,7 +156,7 @@ static bool add_to_record(aligned *to, bytes line) {
   const bytes name = text_trim(bytes_split(&line, to->record_separator));
   if (!line.data || name.size == 0)
     return true;
-  column *field = sheet_column(&to->grid.sheet, to->grid.table, name, 0);
+  column *field = sheet_find_column(&to->grid.sheet, to->grid.table, name, 0);
   return field && sheet_put(&to->grid.sheet, field, text_is(text_trim(line), "NULL") ? bytes_of("") : line);
 }
 

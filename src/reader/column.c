@@ -93,7 +93,7 @@ void column_rank(column *field, circumstances given) {
 }
 
 static password_claim claim_of(const column *field, circumstances given) {
-  const table *owner = field->table;
+  const sheet_table *owner = field->table;
   const account_rank names = owner->account ? owner->account->rank : RANK_NONE;
   const bool has_shape = mostly(field, field->hashes + field->broken + field->maybes);
   const bool is_of_accounts = given.table_is_alone || (names >= RANK_USER && !owner->needs_hashes);

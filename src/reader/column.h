@@ -30,10 +30,10 @@ typedef enum {
   RANK_CERTAIN,
 } account_rank;
 
-typedef struct table table;
+typedef struct sheet_table sheet_table;
 
 typedef struct {
-  table *table;
+  sheet_table *table;
   bytes name;
   const char *label; /* for the user */
   uint32_t position; /* from 1; 0 where fields have no order */
@@ -54,7 +54,7 @@ typedef struct {
 /* Columns in the order of a row's fields. */
 typedef ARRAY(column *) layout;
 
-struct table {
+struct sheet_table {
   bytes name;
   uint32_t number;
   layout declared;

@@ -265,16 +265,13 @@ static bool read_row(splitter *from) {
 bool csv_read(reading *job) {
   const survey seen = best_survey(job);
   job->about->format = seen.dialect.separator == '\t' ? "tsv" : "csv";
-  csv_table table = {.grid = {.sheet = {job, SHEET_ONE_TABLE}, .width = seen.first_hash.width},
-                     .header = header_of(&seen)};
-  splitter lines = {.job = job,
-                    .dialect = seen.dialect,
-                    .take_row = read_row,
-                    .context = &table,
-                    .width = &table.grid.width};
+  csv_table rows = {.grid = {.sheet = {job, SHEET_ONE_TABLE}, .width = seen.first_hash.width},
+                    .header = header_of(&seen)};
+  splitter lines = {
+      .job = job, .dialect = seen.dialect, .take_row = read_row, .context = &rows, .width = &rows.grid.width};
   splitter_start(&lines);
 
-  bool ok = grid_start(&table.grid, bytes_of(""), NULL, false);
+  bool ok = grid_start(&rows.grid, bytes_of(""), NULL, false);
   bytes line;
   stream_status status = STREAM_FAILED;
   while (ok && (status = stream_line(job->input, &line, job->error)) == STREAM_GOT)
@@ -282,5 +279,5 @@ bool csv_read(reading *job) {
   if (status == STREAM_END && lines.open_size > 0)
     end_open_row(&lines);
   splitter_free(&lines);
-  return sheet_finish(&table.grid.sheet, ok && status == STREAM_END && !lines.failed);
+  return sheet_finish(&rows.grid.sheet, ok && status == STREAM_END && !lines.failed);
 }

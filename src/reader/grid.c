@@ -34,7 +34,7 @@ row_traits grid_traits(const reading *job, const field_list *fields) {
 
 bool grid_start(grid *to, bytes name, const field_list *fields, bool is_certain) {
   const reading *job = to->sheet.job;
-  to->table = sheet_table(&to->sheet, name);
+  to->table = sheet_find_table(&to->sheet, name);
   if (!to->table)
     return false;
   to->table->declared.count = 0;

@@ -5,7 +5,7 @@
 
 typedef struct {
   sheet sheet;
-  table *table;
+  sheet_table *table;
   size_t width; /* of the header, or of a typical row; 0 if unknown */
 } grid;
 

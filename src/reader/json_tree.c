@@ -101,12 +101,12 @@ static void drop_from(json_tree *tree, size_t first) {
 
 /* ---- From held values to rows ---- */
 
-static bool put_fields(json_tree *tree, table *owner, const node *value) {
+static bool put_fields(json_tree *tree, sheet_table *owner, const node *value) {
   if (value->kind == JSON_SCALAR) {
     /* Keys that are data themselves would use up the columns. */
     if (tree->sheet->columns.count > SHEET_MAX_COLUMNS / 10 && value->role == ROLE_NONE && !value->contents)
       return true;
-    column *field = sheet_column(tree->sheet, owner, byte_array_view(&tree->path), 0);
+    column *field = sheet_find_column(tree->sheet, owner, byte_array_view(&tree->path), 0);
     return field && sheet_put(tree->sheet, field, value_of(tree, value));
   }
   const size_t size = tree->path.count;
@@ -124,7 +124,7 @@ static bool put_fields(json_tree *tree, table *owner, const node *value) {
 }
 
 /* A row that is an array; the first may name the columns. */
-static bool add_positional_row(json_tree *tree, table *owner, const node *row) {
+static bool add_positional_row(json_tree *tree, sheet_table *owner, const node *row) {
   size_t known = 0;
   tree->fields.count = 0;
   for (const node *each = row + 1; each < row + row->size; each += each->size) {
@@ -149,17 +149,17 @@ static bool is_flat_array(const node *value) {
 }
 
 /* Rows belong together by their list's key; Django's dumps list all models together. */
-static table *table_for(json_tree *tree, const node *list, const node *row) {
+static sheet_table *table_for(json_tree *tree, const node *list, const node *row) {
   const node *model = member(tree, row, "model");
   if (model && member(tree, row, "fields"))
-    return sheet_table(tree->sheet, value_of(tree, model));
-  return sheet_table(tree->sheet, row->contents & HAS_ROWS ? bytes_of("(around)") : key_of(tree, list));
+    return sheet_find_table(tree->sheet, value_of(tree, model));
+  return sheet_find_table(tree->sheet, row->contents & HAS_ROWS ? bytes_of("(around)") : key_of(tree, list));
 }
 
 static bool add_row(json_tree *tree, const node *list, const node *row) {
   if (row->kind != JSON_SCALAR && row->size == 1)
     return true;
-  table *owner = table_for(tree, list, row);
+  sheet_table *owner = table_for(tree, list, row);
   if (!owner)
     return false;
   owner->needs_hashes |= (row->contents & HAS_ROWS) != 0;
@@ -170,7 +170,7 @@ static bool add_row(json_tree *tree, const node *list, const node *row) {
   if (!sheet_start_row(tree->sheet, (sheet_row){.table = owner, .line = row->line}))
     return false;
   if (list->kind == JSON_OBJECT) {
-    column *name = sheet_column(tree->sheet, owner, bytes_of("(key)"), 0);
+    column *name = sheet_find_column(tree->sheet, owner, bytes_of("(key)"), 0);
     if (!name || !sheet_put(tree->sheet, name, key_of(tree, row)))
       return false;
     name->role = ROLE_NAME;

@@ -9,7 +9,7 @@
 
 typedef struct {
   sheet sheet;
-  table *entries;
+  sheet_table *entries;
   byte_array unfolded, decoded;
   uint64_t line; /* where the unfolded line starts */
   bool in_entry;
@@ -56,7 +56,7 @@ static bool take_attribute(ldif *to) {
   if ((!to->in_entry || text_is(name, "dn")) && !start_entry(to))
     return false;
 
-  column *field = sheet_column(&to->sheet, to->entries, name, 0);
+  column *field = sheet_find_column(&to->sheet, to->entries, name, 0);
   if (!field)
     return false;
   if (text_is(name, "uid")) /* a directory's login, even where it is a number */
@@ -85,7 +85,7 @@ static bool take_line(ldif *to, bytes line) {
 
 bool ldif_read(reading *job) {
   ldif to = {.sheet = {job, SHEET_ONE_TABLE}};
-  to.entries = sheet_table(&to.sheet, bytes_of(""));
+  to.entries = sheet_find_table(&to.sheet, bytes_of(""));
   bool ok = to.entries;
   if (ok)
     to.entries->is_sparse = true;

@@ -66,7 +66,7 @@ static bool pick(const reading *job, const sheet_row *row, picked *found) {
   return true;
 }
 
-static bool is_account(const table *owner, const picked *found) {
+static bool is_account(const sheet_table *owner, const picked *found) {
   if (found->keycloak_parameters && found->type) /* one-time codes and keys are kept in the same way */
     return text_is(found->type->value, "password");
   if (!owner->is_sparse || found->has_password_field)
@@ -137,9 +137,9 @@ static bool name_is_in_place(const sheet_row *row, const picked *found) {
 
 bool sheet_take_row(sheet *from, const sheet_row *row) {
   const reading *job = from->job;
-  record account = {.line = row->line, .damage = row->damage};
+  record entry = {.line = row->line, .damage = row->damage};
   if (!row->table)
-    return database_add(job->db, &account, job->error);
+    return database_add(job->db, &entry, job->error);
   if (row->table->claim == CLAIM_NONE) {
     row->table->passed_over = true;
     return true;
@@ -151,23 +151,23 @@ bool sheet_take_row(sheet *from, const sheet_row *row) {
   if (!row->damage && !is_account(row->table, &found))
     return true;
   if (is_out_of_step(row, &found)) {
-    account.damage = "the row has more or fewer fields than the others";
+    entry.damage = "the row has more or fewer fields than the others";
     if (found.account && !name_is_in_place(row, &found))
       found.account = NULL;
   }
   if (found.account) {
     found.account->column->gave_account = true;
-    account.name = found.account->value;
+    entry.name = found.account->value;
   }
   if (!describe_person(from, &found))
     return false;
-  account.about = byte_array_view(&from->about);
+  entry.about = byte_array_view(&from->about);
 
   if (!found.password) {
     row->table->password->gave_password = true;
-    return database_add(job->db, &account, job->error);
+    return database_add(job->db, &entry, job->error);
   }
-  /* A directory entry or a list may hold several passwords for one account. */
+  /* A directory entry or a list may hold several passwords for one entry. */
   found.password->column->gave_password = true;
   for (const cell *each = found.password; each < found.cells + found.count; each++) {
     bytes value = each->value;
@@ -175,8 +175,8 @@ bool sheet_take_row(sheet *from, const sheet_row *row) {
       continue;
     if (!unwrap_binary(from, &value))
       return false;
-    account.password = field_of(&found, value);
-    if (!database_add(job->db, &account, job->error))
+    entry.password = field_of(&found, value);
+    if (!database_add(job->db, &entry, job->error))
       return false;
   }
   return true;

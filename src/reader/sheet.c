@@ -31,17 +31,17 @@ static void *new_part(sheet *to, size_t size, bytes *name) {
   return part;
 }
 
-table *sheet_table(sheet *to, bytes name) {
+sheet_table *sheet_find_table(sheet *to, bytes name) {
   const uint64_t code = lookup_code(name, 0);
   uint32_t index;
   for (lookup_search search = lookup_start(&to->table_lookup, code); lookup_next(&search, &index);)
     if (bytes_equal(to->tables.items[index]->name, name))
       return to->tables.items[index];
 
-  table *added = new_part(to, sizeof *added, &name);
+  sheet_table *added = new_part(to, sizeof *added, &name);
   if (!added)
     return NULL;
-  *added = (table){.name = name, .number = (uint32_t)to->tables.count};
+  *added = (sheet_table){.name = name, .number = (uint32_t)to->tables.count};
   to->tables.items[to->tables.count++] = added;
   return lookup_add(&to->table_lookup, code, added->number) || fail_memory(to->job->error) ? added : NULL;
 }
@@ -63,7 +63,7 @@ static bool is_named_by(const char *option, const column *field) {
   return option_means(option, bytes_of(field->label));
 }
 
-column *sheet_column(sheet *to, table *owner, bytes name, uint32_t position) {
+column *sheet_find_column(sheet *to, sheet_table *owner, bytes name, uint32_t position) {
   const uint64_t code = lookup_code(name, (uint64_t)owner->number << 32 | position);
   uint32_t index;
   for (lookup_search search = lookup_start(&to->column_lookup, code); lookup_next(&search, &index);) {
@@ -89,8 +89,8 @@ column *sheet_column(sheet *to, table *owner, bytes name, uint32_t position) {
   return added;
 }
 
-bool sheet_declare(sheet *to, table *owner, layout *order, bytes name) {
-  column *field = sheet_column(to, owner, name, (uint32_t)order->count + 1);
+bool sheet_declare(sheet *to, sheet_table *owner, layout *order, bytes name) {
+  column *field = sheet_find_column(to, owner, name, (uint32_t)order->count + 1);
   return field && (array_push(order, field) || fail_memory(to->job->error));
 }
 
@@ -138,7 +138,7 @@ static bool empty_window(sheet *from, bool is_last) {
   return true;
 }
 
-static bool window_is_full(const sheet *to, const table *next) {
+static bool window_is_full(const sheet *to, const sheet_table *next) {
   if (!to->has_unsettled_rows)
     return to->window_size >= SHORT_WINDOW;
   if (to->kind == SHEET_DOCUMENT && to->job->hash_field) /* the key may yet turn up in any table */
@@ -147,7 +147,7 @@ static bool window_is_full(const sheet *to, const table *next) {
 }
 
 bool sheet_start_row(sheet *to, sheet_row row) {
-  table *owner = row.table;
+  sheet_table *owner = row.table;
   if (window_is_full(to, owner) && !empty_window(to, false))
     return false;
   if (owner) {

@@ -15,7 +15,7 @@ typedef struct {
 } cell;
 
 typedef struct {
-  table *table; /* NULL if the row is too damaged to tell */
+  sheet_table *table; /* NULL if the row is too damaged to tell */
   uint64_t line;
   const char *damage;
   size_t header_fields;          /* 0 where rows have no fixed width */
@@ -29,7 +29,7 @@ typedef struct {
   reading *job;
   sheet_kind kind;
 
-  ARRAY(table *) tables;
+  ARRAY(sheet_table *) tables;
   ARRAY(column *) columns;
   lookup table_lookup, column_lookup;
   arena names;
@@ -48,11 +48,11 @@ typedef ARRAY(bytes) field_list;
 
 /* Those that return NULL or false have set the job's error. These two find or add. A column with an
  * empty name is known by its position. */
-table *sheet_table(sheet *to, bytes name);
-column *sheet_column(sheet *to, table *owner, bytes name, uint32_t position);
+sheet_table *sheet_find_table(sheet *to, bytes name);
+column *sheet_find_column(sheet *to, sheet_table *owner, bytes name, uint32_t position);
 
 /* Adds the next column of a layout. */
-bool sheet_declare(sheet *to, table *owner, layout *order, bytes name);
+bool sheet_declare(sheet *to, sheet_table *owner, layout *order, bytes name);
 
 /* A row, and then its fields. A database's NULL is an empty value. */
 bool sheet_start_row(sheet *to, sheet_row row);

@@ -103,7 +103,7 @@ static bool in_item(const dump *from, size_t *depth) {
 /* ---- Statements. Each starts after its keyword, and stops quietly where it is not what we look for. ---- */
 
 /* A table's name without its schema. */
-static table *take_table(dump *from) {
+static sheet_table *take_table(dump *from) {
   from->name.count = 0;
   do {
     if (!at_name(from))
@@ -112,10 +112,10 @@ static table *take_table(dump *from) {
       return NULL;
     sql_advance(&from->tokens);
   } while (take_sign(from, '.'));
-  return sheet_table(&from->sheet, byte_array_view(&from->name));
+  return sheet_find_table(&from->sheet, byte_array_view(&from->name));
 }
 
-static bool take_columns(dump *from, table *owner, layout *order, bool has_constraints) {
+static bool take_columns(dump *from, sheet_table *owner, layout *order, bool has_constraints) {
   static const char *const constraints[] = {"CONSTRAINT", "PRIMARY", "UNIQUE",  "FOREIGN", "CHECK",
                                             "FULLTEXT",   "SPATIAL", "EXCLUDE", "LIKE",    NULL};
   static const char *const mysql_constraints[] = {"KEY", "INDEX", NULL};
@@ -134,7 +134,7 @@ static bool take_columns(dump *from, table *owner, layout *order, bool has_const
 }
 
 /* The table and columns of an INSERT or COPY. */
-static bool take_target(dump *from, table **owner, layout **order) {
+static bool take_target(dump *from, sheet_table **owner, layout **order) {
   *owner = take_table(from);
   if (!*owner)
     return false;
@@ -153,7 +153,7 @@ static bool take_definition(dump *from) {
   if (!take_word(from, "TABLE"))
     return true;
   skip_words(from, before_name);
-  table *owner = take_table(from);
+  sheet_table *owner = take_table(from);
   return owner && (!take_sign(from, '(') || take_columns(from, owner, &owner->declared, true));
 }
 
@@ -176,7 +176,7 @@ static bool take_value(dump *from, uint64_t line, bool *has_string) {
   return sheet_push_field(from->sheet.job, &from->fields, line, value);
 }
 
-static bool add_row(dump *from, table *owner, layout *order, uint64_t line) {
+static bool add_row(dump *from, sheet_table *owner, layout *order, uint64_t line) {
   const bool is_named = order->count > 0 && order->items[0]->name.size > 0;
   const sheet_row row = {.table = owner, .line = line, .header_fields = is_named ? order->count : 0};
   const size_t declared = order->count;
@@ -199,7 +199,7 @@ static bool holds_variables(const field_list *fields) {
 static bool take_insert(dump *from) {
   static const char *const before_name[] = {"INTO", "IGNORE", "DELAYED", "OR", "REPLACE", NULL};
   static const char *const before_values[] = {"OVERRIDING", "SYSTEM", "VALUE", NULL};
-  table *owner;
+  sheet_table *owner;
   layout *order;
   skip_words(from, before_name);
   if (!at_name(from)) /* the function replace() */
@@ -246,7 +246,7 @@ static bool push_copied_field(dump *from, bytes field, uint64_t line) {
 
 static bool take_copy(dump *from) {
   const uint64_t first_line = from->tokens.token_line;
-  table *owner;
+  sheet_table *owner;
   layout *order;
   if (!take_target(from, &owner, &order))
     return false;
@@ -273,11 +273,11 @@ static bool take_copy(dump *from) {
 
 /* A password outside any row: a role's, as pg_dumpall writes it, or one in an UPDATE. */
 static bool add_loose_password(dump *from) {
-  table *owner = sheet_table(&from->sheet, bytes_of(""));
+  sheet_table *owner = sheet_find_table(&from->sheet, bytes_of(""));
   if (!owner || !sheet_start_row(&from->sheet, (sheet_row){.table = owner, .line = from->tokens.token_line}))
     return false;
-  column *role = sheet_column(&from->sheet, owner, bytes_of("rolname"), 0);
-  column *password = role ? sheet_column(&from->sheet, owner, bytes_of("rolpassword"), 0) : NULL;
+  column *role = sheet_find_column(&from->sheet, owner, bytes_of("rolname"), 0);
+  column *password = role ? sheet_find_column(&from->sheet, owner, bytes_of("rolpassword"), 0) : NULL;
   return password && sheet_put(&from->sheet, role, byte_array_view(&from->role)) &&
          sheet_put(&from->sheet, password, token(from));
 }
