@@ -11,6 +11,7 @@ unit_tests = [
   'prepare',
   'crypt',
   'des_gates',
+  'guess',
   'bcrypt',
   'pbkdf2',
 ]

@@ -137,7 +137,7 @@ static void add_lists(drafting *draft) {
              (treatment){.varied = varied, .kind = WORD_WORKPLACE});
 
   /* zxcvbn files a password such as "michael" or "family" under names or words, and only there. */
-  add_ranked(draft, (bytes){(const uint8_t *)guess_names, guess_names_size}, 64, 1e-4,
+  add_ranked(draft, (bytes){(const uint8_t *)guess_names, guess_names_size}, 16, 2.5e-4,
              (treatment){common, varied, WORD_PLAIN});
   add_ranked(draft, (bytes){(const uint8_t *)guess_words, guess_words_size}, 1024, 4e-6,
              (treatment){common, varied, WORD_PLAIN});

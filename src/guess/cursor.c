@@ -8,7 +8,8 @@
 struct guess_cursor {
   plan_walk walk;
   bool keep_masks;
-  sieve filter; /* with no ledger, repeats stay */
+  size_t last_text; /* of the last block, unless that ended its stage */
+  sieve filter;     /* with no ledger, repeats stay */
 };
 
 guess_cursor *guess_cursor_open(guess_plan *plan, cursor_options options, brine_error *error) {
@@ -70,7 +71,9 @@ cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_posit
   if (!now)
     return CURSOR_END;
   guess_block *made = guess_block_new(now->origin);
-  if (!made) {
+  /* Growing a large block step by step would cost as much as filling it. */
+  if (!made || !array_reserve(&made->text, cursor->last_text + cursor->last_text / 8)) {
+    guess_block_release(made);
     fail_memory(error);
     return CURSOR_FAILED;
   }
@@ -79,6 +82,7 @@ cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_posit
   filling_start(&walk->into, made, most);
   const lines_status status = fill(cursor, limit, error);
   made->end = walk->at;
+  cursor->last_text = made->end.stage == made->begin.stage && made->count == most ? made->text.count : 0;
   if (status == LINES_FAILED || (status == LINES_AHEAD && !position_before(made->begin, made->end))) {
     guess_block_release(made);
     return status == LINES_FAILED ? CURSOR_FAILED : CURSOR_AHEAD;

@@ -1,8 +1,5 @@
-#include "base/number.h"
 #include "guess/mask.h"
-
-/* Short guesses are copied as this many bytes, which takes no call and no loop. */
-#define WIDE_COPY 16
+#include "guess/short_copy.h"
 
 /* A place of the guess that changes. */
 typedef struct {
@@ -43,10 +40,7 @@ static void carry(wheel *from, const wheel *end, uint8_t *guess) {
 /* Writes the model once for each of `characters`, with that character at `at`. */
 static uint8_t *spell_run(uint8_t *out, bytes model, size_t at, bytes characters) {
   for (size_t i = 0; i < characters.size; i++, out += model.size) {
-    if (model.size <= WIDE_COPY)
-      memcpy(out, model.data, WIDE_COPY);
-    else
-      memcpy(out, model.data, model.size);
+    short_copy(out, model.data, model.size);
     out[at] = characters.data[i];
   }
   return out;
@@ -54,14 +48,14 @@ static uint8_t *spell_run(uint8_t *out, bytes model, size_t at, bytes characters
 
 bool mask_spell(const mask *pattern, bytes word, uint64_t first, uint32_t count, guess_block *block) {
   const size_t size = mask_guess_size(pattern, word), total = size * count;
-  if (!array_reserve(&block->text, total + size + 2 * WIDE_COPY) || !array_reserve(&block->offsets, count))
+  if (!array_reserve(&block->text, total + size + 2 * SHORT_COPY) || !array_reserve(&block->offsets, count))
     return false;
   uint8_t *out = block->text.items + block->text.count;
   wheel wheels[MASK_MAX_LENGTH];
   if (count == 1 || pattern->size == 1) {
     lay_out(pattern, word, first, out, wheels);
   } else {
-    uint8_t *model = out + total + WIDE_COPY;
+    uint8_t *model = out + total + SHORT_COPY;
     const size_t wheel_count = lay_out(pattern, word, first, model, wheels);
     for (size_t left = count; left > 0 && wheel_count > 0; wheels[0].turned = 0) {
       const bytes run = bytes_first(bytes_after(wheels[0].set, wheels[0].turned), left);

@@ -1,6 +1,7 @@
 #include "guess/recipe.h"
 
 #include "base/number.h"
+#include "guess/short_copy.h"
 
 #define SPARE_EFFORT (1 << 20)
 
@@ -29,7 +30,7 @@ static bool out_of_memory(filling *into) {
 }
 
 /* Decides about `count` guesses of one size: true if they are to be written. */
-static bool wanted(filling *into, size_t size, uint64_t count) {
+static inline bool wanted(filling *into, size_t size, uint64_t count) {
   if (size < into->min_length || size > into->max_length)
     return false;
   if (size > GUESS_MAX_SIZE)
@@ -47,32 +48,53 @@ static bool keep_numbers(filling *into, uint64_t first, uint32_t count) {
   return true;
 }
 
-/* Copies a word and applies a rule. `to` is the word's new home, where it stands after `to->count`. */
-static bool transform(const recipe *how, uint64_t rule, bytes *word, byte_array *to) {
-  if (!array_reserve(to, larger(word->size, RULE_MAX_RESULT)))
-    return false;
-  uint8_t *copy = to->items + to->count;
-  memcpy(copy, word->data, word->size);
-  *word = (bytes){copy,
-                  how->rules ? rule_apply(how->rules, how->first_rule + rule, copy, word->size) : word->size};
-  return true;
+/* The room in which a rule can work on a word. */
+static size_t working_size(bytes word) {
+  return larger(word.size, RULE_MAX_RESULT) + SHORT_COPY;
+}
+
+/* Copies a word into the filling's room, after which short_copy can read it. NULL if memory ran out. */
+static uint8_t *hold(filling *into, bytes word) {
+  return array_reserve(&into->room, working_size(word)) ? memcpy(into->room.items, word.data, word.size)
+                                                        : NULL;
+}
+
+/* Takes in a guess that stands after the block's text. */
+__attribute__((always_inline)) static inline bool settle(filling *into, size_t size, uint64_t variant) {
+  guess_block *block = into->block;
+  into->effort_left--;
+  if (size == RULE_REJECTED || !wanted(into, size, 1))
+    return !into->problem;
+  block->text.count += size;
+  block->count++;
+  return (array_push(&block->offsets, (uint32_t)block->text.count) &&
+          (!into->keeps_numbers || keep_numbers(into, variant, 1))) ||
+         out_of_memory(into);
+}
+
+static bool add_bare(bytes word, filling *into) {
+  byte_array *text = &into->block->text;
+  if (!array_reserve(text, word.size + 1))
+    return out_of_memory(into);
+  memcpy(text->items + text->count, word.data, word.size);
+  return settle(into, word.size, 0);
 }
 
 /* With no masks, each guess is made where it will stay. */
-static bool add_words(const recipe *how, bytes word, uint64_t *next, uint64_t end, filling *into) {
-  guess_block *block = into->block;
-  for (; *next < end && !filling_is_full(into) && !into->problem; ++*next, into->effort_left--) {
-    bytes guess = word;
-    if (!transform(how, *next, &guess, &block->text))
+static bool add_ruled(const recipe *how, bytes word, uint64_t *next, uint64_t end, filling *into) {
+  byte_array *text = &into->block->text;
+  const uint8_t *held = hold(into, word);
+  uint64_t rule = *next;
+  for (; rule < end && !filling_is_full(into); rule++) {
+    if (!held || !array_reserve(text, working_size(word)))
       return out_of_memory(into);
-    if (guess.size == RULE_REJECTED || !wanted(into, guess.size, 1))
-      continue;
-    if (!array_push(&block->offsets, (uint32_t)(block->text.count += guess.size)) ||
-        (into->keeps_numbers && !keep_numbers(into, *next, 1)))
-      return out_of_memory(into);
-    block->count++;
+    uint8_t *guess = text->items + text->count;
+    short_copy(guess, held, word.size);
+    if (!settle(into, rule_apply(how->rules, how->first_rule + rule, guess, word.size), rule))
+      return false;
   }
-  return !into->problem;
+  *next = rule;
+  return true;
 }
 
 /* The mask that holds a variant, counted as in `before`. */
@@ -108,13 +130,21 @@ static bool add_masked(const recipe *how, bytes word, uint64_t start, uint64_t *
 }
 
 bool recipe_apply(const recipe *how, bytes word, uint64_t *next, uint64_t end, filling *into) {
-  if (how->mask_count == 0)
-    return add_words(how, word, next, end, into);
+  if (*next >= end || filling_is_full(into))
+    return true;
+  if (how->mask_count == 0 && how->rules)
+    return add_ruled(how, word, next, end, into);
+  if (how->mask_count == 0) {
+    ++*next;
+    return add_bare(word, into);
+  }
   for (uint64_t rule = *next ? *next / how->per_rule : 0; *next < end && !filling_is_full(into); rule++) {
     const uint64_t start = rule * how->per_rule, stop = smaller(end, start + how->per_rule);
-    bytes changed = word;
-    if (!transform(how, rule, &changed, &into->room))
+    uint8_t *held = hold(into, word);
+    if (!held)
       return out_of_memory(into);
+    const bytes changed = {held, how->rules ? rule_apply(how->rules, how->first_rule + rule, held, word.size)
+                                            : word.size};
     if (changed.size == RULE_REJECTED) {
       *next = stop;
       into->effort_left--;

@@ -46,6 +46,6 @@ static inline uint64_t rule_set_count(const rule_set *rules) {
 
 #define RULE_REJECTED SIZE_MAX
 
-/* Changes a word in place; it must have room for RULE_MAX_RESULT bytes. Returns its new size, or
- * RULE_REJECTED. */
+/* Changes a word in place; it must have room for RULE_MAX_RESULT bytes, and SHORT_COPY more. Returns its new
+ * size, or RULE_REJECTED. */
 size_t rule_apply(const rule_set *rules, uint64_t number, uint8_t *word, size_t size);

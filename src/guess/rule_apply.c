@@ -1,6 +1,7 @@
 /* A function that reaches outside the word, or would make it too long, leaves it as it is. */
 #include "base/number.h"
 #include "guess/rule.h"
+#include "guess/short_copy.h"
 
 /* What one function of a rule leaves for a later one. */
 typedef struct {
@@ -83,28 +84,28 @@ static size_t reverse(uint8_t *word, size_t size) {
 static size_t rotate_left(uint8_t *word, size_t size) {
   const uint8_t first = get(word, size, 0);
   if (size > 1)
-    memmove(word, word + 1, size - 1);
+    short_copy(word, word + 1, size - 1);
   return put(word, size, size - 1, first);
 }
 
 static size_t rotate_right(uint8_t *word, size_t size) {
   const uint8_t last = get(word, size, size - 1);
   if (size > 1)
-    memmove(word + 1, word, size - 1);
+    short_copy(word + 1, word, size - 1);
   return put(word, size, 0, last);
 }
 
 static size_t omit(uint8_t *word, size_t size, size_t at, size_t count) {
   if (at >= size || at + count > size)
     return size;
-  memmove(word + at, word + at + count, size - at - count);
+  short_copy(word + at, word + at + count, size - at - count);
   return size - count;
 }
 
 static size_t extract(uint8_t *word, size_t size, size_t at, size_t count) {
   if (at >= size || at + count > size)
     return size;
-  memmove(word, word + at, count);
+  short_copy(word, word + at, count);
   return count;
 }
 
@@ -113,7 +114,7 @@ static bool widen(uint8_t *word, size_t size, size_t at, size_t count) {
   if (at > size || size + count > RULE_MAX_RESULT)
     return false;
   if (at < size)
-    memmove(word + at + count, word + at, size - at);
+    short_copy(word + at + count, word + at, size - at);
   return true;
 }
 
@@ -272,7 +273,8 @@ static inline size_t apply_step(const rule_step *step, uint8_t *word, size_t siz
   // clang-format on
 }
 
-size_t rule_apply(const rule_set *rules, uint64_t number, uint8_t *word, size_t size) {
+__attribute__((flatten)) size_t rule_apply(const rule_set *rules, uint64_t number, uint8_t *word,
+                                           size_t size) {
   rule_memory memory;
   memory.found = memory.size = 0;
   if (rules->recalls)
