@@ -9,7 +9,6 @@ enum { SLOT_SEEDS, SLOT_TAGS, SLOT_TABLE, SLOT_MEMORY };
 
 #define LAUNCH_SECONDS 0.05
 #define LAUNCH_OVERHEAD_SECONDS 20e-6
-#define UNWAITED_SECONDS 0.15            /* of launches that follow each other, since a wait idles a GPU */
 #define TABLE_BLOCKS (UINT64_C(1) << 20) /* past this, the table holds only some passes at a time */
 
 typedef struct {

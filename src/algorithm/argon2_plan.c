@@ -4,9 +4,8 @@
 
 #include <math.h>
 
-/* Lanes on each unit of a GPU: the most that gain anything, and the fewest that lose almost nothing. */
-#define AMPLE_LANES 24
-#define ENOUGH_LANES 18
+/* More lanes than this on each unit of a GPU gain nothing. */
+#define UNIT_LANES 24
 
 #define BATCH_SECONDS 0.1
 #define LONG_FILLING_SECONDS 4.0
@@ -23,14 +22,15 @@ static uint64_t hash_size(const hash_spec *hash) {
 }
 
 static double filling_seconds(const hash_spec *hash, const device_traits *device, uint64_t hashes) {
-  return argon2_step_seconds(device, hashes * hash->lanes) * argon2_segment_blocks(hash) * LANE_SEGMENTS *
-         hash->iterations;
+  const double first_blocks = 64; /* a lane's first two take about as long as so many others */
+  const double steps = first_blocks + (double)argon2_segment_blocks(hash) * LANE_SEGMENTS * hash->iterations;
+  return steps * argon2_step_seconds(device, hashes * hash->lanes);
 }
 
 /* As many as would keep one queue's share of the device busy, were memory no object. */
 static uint64_t hashes_wanted(const hash_spec *hash, const device_traits *device) {
   if (device->is_gpu)
-    return larger(1, (uint64_t)device->units * AMPLE_LANES / hash->lanes);
+    return larger(1, (uint64_t)device->units * UNIT_LANES / hash->lanes);
   /* Whole groups; and tiny hashes go together, to share the cost of their launches. */
   return round_up(divide_up(MIB, hash_size(hash)), hash->lanes % CORE_LANES ? CORE_LANES : 1);
 }
@@ -38,12 +38,13 @@ static uint64_t hashes_wanted(const hash_spec *hash, const device_traits *device
 /* As many as fit in one queue's share of the memory, but one if it fits at all. */
 static uint64_t hashes_allowed(const hash_spec *hash, const device_traits *device) {
   const uint64_t in_all = device->memory / hash_size(hash), share = in_all / device->threads;
-  /* With half of the memory each, a GPU's two queues fill the gaps between each other's launches. */
-  const bool half_is_enough = device->is_gpu && share / 2 * hash->lanes >= device->units * ENOUGH_LANES;
+  const uint64_t wanted = hashes_wanted(hash, device);
+  /* Short batches of a GPU's two queues run side by side, and fill the gaps between each other's launches. */
+  const bool is_short =
+      device->is_gpu && filling_seconds(hash, device, smaller(share / 2, wanted)) < UNWAITED_SECONDS;
   /* A long filling must leave room for other hashes. */
-  const bool is_long =
-      filling_seconds(hash, device, smaller(share, hashes_wanted(hash, device))) > LONG_FILLING_SECONDS;
-  return smaller(in_all, larger(1, half_is_enough || is_long ? share / 2 : share));
+  const bool is_long = filling_seconds(hash, device, smaller(share, wanted)) > LONG_FILLING_SECONDS;
+  return smaller(in_all, larger(1, is_short || is_long ? share / 2 : share));
 }
 
 argon2_layout argon2_lay_out(const hash_spec *hash, const device_traits *device, uint64_t most) {
@@ -64,11 +65,12 @@ batch_shape argon2_shape(const hash_spec *hash, const device_traits *device) {
   const uint64_t hashes = argon2_lay_out(hash, device, UINT64_MAX).hashes;
   if (hashes == 0)
     return (batch_shape){.guess_step = 1};
-  /* A lane's first blocks take about as long as 64 others. */
-  const double seconds =
-      filling_seconds(hash, device, hashes) + 64 * argon2_step_seconds(device, hashes * hash->lanes);
-  const double running = (double)smaller(device->threads, device->memory / hash_size(hash)) / device->threads;
-  return (batch_shape){.pairs = hashes * larger(1, (uint64_t)(BATCH_SECONDS / seconds)),
+  const uint64_t at_once =
+      smaller(device->memory / hash_size(hash), hashes_wanted(hash, device) * device->threads);
+  const double device_rate =
+      (double)at_once / filling_seconds(hash, device, divide_up(at_once, device->threads));
+  return (batch_shape){.pairs = hashes *
+                                larger(1, (uint64_t)(BATCH_SECONDS / filling_seconds(hash, device, hashes))),
                        .guess_step = 1,
-                       .rate = running * (double)hashes / seconds};
+                       .rate = device_rate / device->threads};
 }

@@ -4,6 +4,9 @@
 #include "algorithm/algorithm.h"
 #include "kernels/argon2.h"
 
+/* Launches follow each other for this long without a wait, which would idle a GPU. */
+#define UNWAITED_SECONDS 0.15
+
 /* One filling of the device's memory: `parts` buffers, each with room for `part_hashes`. */
 typedef struct {
   uint32_t hashes; /* 0 if not even one fits */
