@@ -157,8 +157,8 @@ KERNEL_INLINE bool lies_in(const argon2_arguments *args, const open_segment *seg
   return number - segment->start < args->segment_blocks;
 }
 
-/* A hash's last segments are seldom read, so a sparse one saves memory traffic by leaving out every
- * block that can be made again in one step, from the block before it and from finished segments. */
+/* A hash's last segments are seldom read, so a sparse one saves memory traffic: it leaves out every
+ * other block, if that can be made again in one step from the block before and from finished segments. */
 KERNEL_INLINE bool is_left_out(const argon2_arguments *args, const open_segment *segment, u32 index,
                                u32 referred) {
   return index % 2 == 0 && index + 1 < args->segment_blocks && !lies_in(args, segment, referred);
@@ -179,7 +179,7 @@ KERNEL_INLINE block_share load_referred(const argon2_arguments *args, u32 kind, 
 }
 
 /* `kind` is a constant, so that each kind gets a loop of its own. Each turn asks for the next block's
- * inputs before it stores its own. Prefetches reach no further, since a busy cache would drop them. */
+ * inputs before it stores its own block. Prefetches reach no further, since a busy cache would drop them. */
 KERNEL_INLINE void fill_segment(const argon2_arguments *args, u32 kind, const open_segment *segment,
                                 LOCAL u64 *exchange) {
   GLOBAL block *memory = segment->memory, *out = memory + segment->start;

@@ -9,7 +9,7 @@ enum { SLOT_SEEDS, SLOT_TAGS, SLOT_TABLE, SLOT_MEMORY };
 
 #define LAUNCH_SECONDS 0.05
 #define LAUNCH_OVERHEAD_SECONDS 20e-6
-#define TABLE_BLOCKS (UINT64_C(1) << 20) /* past this, the table holds only some passes at a time */
+#define TABLE_SHARE 4096 /* past this part of the memory, the table holds only some passes at a time */
 
 typedef struct {
   queue *device;
@@ -44,18 +44,19 @@ static size_t groups_for(const filler *self, uint64_t items) {
 /* Makes the data-independent references of the current pass, unless the queue still has them. */
 static bool provide_table(filler *self) {
   argon2_arguments *args = &self->args;
-  const uint64_t row_blocks = (uint64_t)args->lanes * args->segment_blocks;
-  const uint32_t passes = (uint32_t)clamp(TABLE_BLOCKS / (LANE_SEGMENTS * row_blocks), 1, args->passes);
+  const uint64_t row_size = (uint64_t)args->lanes * args->segment_blocks * sizeof(uint32_t);
+  const uint64_t room = self->traits->memory / TABLE_SHARE;
+  const uint32_t passes = (uint32_t)clamp(room / (LANE_SEGMENTS * row_size), 1, args->passes);
   const uint32_t rows = args->variant == ARGON2_I ? passes * LANE_SEGMENTS : LANE_SEGMENTS / 2;
   args->table_pass = args->pass - args->pass % passes;
 
-  const uint32_t contents[] = {args->variant, args->passes, args->lanes, args->segment_blocks,
-                               args->table_pass};
+  const uint32_t contents[] = {args->variant,        args->passes,     args->lanes,
+                               args->segment_blocks, args->table_pass, rows};
   const uint64_t label =
       lookup_code((bytes){(const uint8_t *)contents, sizeof contents}, (uintptr_t)&argon2_program);
   if (*queue_label(self->device, SLOT_TABLE) == label)
     return true;
-  if (!queue_reserve(self->device, SLOT_TABLE, rows * row_blocks * sizeof(uint32_t)) ||
+  if (!queue_reserve(self->device, SLOT_TABLE, rows * row_size) ||
       !start(self,
              (launch){.kernel = "argon2_address",
                       .groups = (size_t)rows * args->lanes * divide_up(args->segment_blocks, BLOCK_WORDS),

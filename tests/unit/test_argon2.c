@@ -124,11 +124,6 @@ static void a_table_of_references_serves_only_its_own_parameters(void **line) {
     plant_all(*line, specs[i], 1);
 }
 
-/* The table has room for one pass of this at a time. */
-static void a_large_table_is_made_pass_by_pass(void **line) {
-  plant_all(*line, spec_of(ARGON2_I, 33 * 1024, 2, 4), 1);
-}
-
 /* The tests below pretend that the device is another. */
 static device_traits real_traits;
 
@@ -150,6 +145,14 @@ static void a_slow_device_gets_segments_in_pieces(void **line) {
   traits_of(*line)->speed = 1e-4;
   for (size_t i = 0; i < COUNT_OF(variants); i++)
     plant_all(*line, spec_of(variants[i], 3 * LANE_SEGMENTS * 37, 2, 3), 2);
+}
+
+/* Room for one, two and three passes at a time. */
+static void a_large_table_is_made_in_pieces(void **line) {
+  for (uint64_t passes = 1; passes <= 3; passes++) {
+    traits_of(*line)->memory = passes * MIB;
+    plant_all(*line, spec_of(ARGON2_I, 64, 7, 2), 20);
+  }
 }
 
 static void small_buffers_are_filled_in_parts_and_in_turns(void **line) {
@@ -244,7 +247,7 @@ int main(void) {
       cmocka_unit_test(any_number_of_lanes_is_filled),
       cmocka_unit_test(blocks_left_out_of_last_segments_are_made_again),
       cmocka_unit_test(a_table_of_references_serves_only_its_own_parameters),
-      cmocka_unit_test(a_large_table_is_made_pass_by_pass),
+      cmocka_unit_test_setup_teardown(a_large_table_is_made_in_pieces, save_traits, restore_traits),
       cmocka_unit_test_setup_teardown(a_slow_device_gets_segments_in_pieces, save_traits, restore_traits),
       cmocka_unit_test_setup_teardown(small_buffers_are_filled_in_parts_and_in_turns, save_traits,
                                       restore_traits),
