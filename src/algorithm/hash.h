@@ -69,8 +69,11 @@ struct hash_spec {
 bool hash_same_work(const hash_spec *a, const hash_spec *b);
 uint64_t hash_work_code(const hash_spec *hash);
 
-/* False where other passwords share the right one's mark: bigcrypt's is of 8 characters only. */
+/* False where other passwords share the right one's mark: bigcrypt's is of 8 characters only, and
+ * NT's 8 hex digits match by chance. */
 static inline bool hash_mark_decides(const hash_spec *hash) {
+  if (hash->algorithm == ALGORITHM_CRYPT)
+    return hash->variant != CRYPT_NT;
   return hash->algorithm != ALGORITHM_DES || hash->digest.size <= 8;
 }
 
