@@ -44,8 +44,8 @@ const scheme schemes[SCHEME_COUNT] = {
     [SCHEME_PLAINTEXT] = {"plaintext", ALGORITHM_NONE, 0, 0, PARAMETERS_NONE},
 };
 
-const char *scheme_name(const scheme *spelling) {
-  return spelling->name;
+const char *scheme_name(const scheme *kind) {
+  return kind->name;
 }
 
 const scheme *scheme_named(const char *name) {
@@ -55,9 +55,9 @@ const scheme *scheme_named(const char *name) {
   return NULL;
 }
 
-size_t scheme_parameters(const scheme *spelling, const hash_spec *hash,
+size_t scheme_parameters(const scheme *kind, const hash_spec *hash,
                          brine_parameter parameters[BRINE_MAX_PARAMETERS]) {
-  switch (spelling->parameters) {
+  switch (kind->parameters) {
   case PARAMETERS_COST:
     parameters[0] = (brine_parameter){"cost", hash->iterations};
     return 1;

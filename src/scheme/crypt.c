@@ -37,7 +37,7 @@ static void scan_text_salt_and_digest(scan *in, size_t longest, const char *too_
 
 static bytes scan_crypt64_salt(scan *in) {
   const bytes salt = scan_field(in, '$');
-  scan_require(in, encoding_spells(&as_crypt64, salt), "the salt has a character outside its alphabet");
+  scan_check_alphabet(in, salt, &as_crypt64, PART_SALT);
   scan_require(in, salt.size <= 64, "the salt is longer than 64 characters");
   return salt;
 }

@@ -30,7 +30,7 @@ bool fits_bsdi(bytes rest, const scheme *kind) {
 }
 
 static void scan_des_salt(scan *in, bytes text) {
-  scan_require(in, encoding_spells(&as_crypt64, text), "the salt has a character outside its alphabet");
+  scan_check_alphabet(in, text, &as_crypt64, PART_SALT);
   uint8_t *salt = scan_room(in, 3);
   if (!salt)
     return;

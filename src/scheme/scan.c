@@ -75,6 +75,10 @@ uint32_t scan_number(scan *in, bytes text, unsigned base, uint32_t least, uint32
   return scan_require(in, valid && value >= least, fault) ? (uint32_t)value : least;
 }
 
+void scan_check_alphabet(scan *in, bytes text, const encoding *code, hash_part part) {
+  scan_require(in, encoding_spells(code, text), faults[part].bad_character);
+}
+
 static bool is_printable(bytes text) {
   for (size_t i = 0; i < text.size; i++)
     if (text.data[i] < ' ' || text.data[i] == 0x7f)
@@ -134,6 +138,6 @@ void scan_usual_digest(scan *in, bytes text, const encoding *code) {
 
 void scan_digest_text(scan *in, bytes text, const encoding *code) {
   require_digest_size(in, text.size, in->scheme->digest_size, in->scheme->digest_size);
-  scan_require(in, encoding_spells(code, text), faults[PART_DIGEST].bad_character);
+  scan_check_alphabet(in, text, code, PART_DIGEST);
   in->hash.digest = text;
 }

@@ -51,6 +51,8 @@ uint32_t scan_number(scan *in, bytes text, unsigned base, uint32_t least, uint32
 /* Which part of a hash is being decoded, for the faults' texts. */
 typedef enum { PART_SALT, PART_DIGEST, PART_DATA } hash_part;
 
+void scan_check_alphabet(scan *in, bytes text, const encoding *code, hash_part part);
+
 /* Gives no bytes after a fault. */
 bytes scan_decode(scan *in, bytes text, const encoding *code, hash_part part);
 

@@ -62,7 +62,7 @@ static bool says_disabled(bytes text, bool locked) {
   static const char *const after_a_lock[] = {"",       "0",        "1",       "K",
                                              "locked", "disabled", "invalid", "unprovisioned"};
   enum { DJANGO_UNUSABLE_SIZE = 40 };
-  const bytes word = locked ? trimmed(text, "!*") : text;
+  const bytes word = trimmed(without_ageing(text), locked ? "!*" : "");
   if (is_one_of(word, alone, COUNT_OF(alone)))
     return true;
   return locked && (is_one_of(word, after_a_lock, COUNT_OF(after_a_lock)) ||

@@ -49,11 +49,11 @@ typedef enum {
 hash_likeness scheme_likeness(bytes text);
 
 /* As reports show it, such as "bcrypt" or "argon2id". */
-const char *scheme_name(const scheme *spelling);
+const char *scheme_name(const scheme *kind);
 
-/* The first row with that name, or NULL. */
+/* The scheme with that name, or NULL. */
 const scheme *scheme_named(const char *name);
 
 /* Returns how many it wrote. Reads only the hash's numbers, which is all that a session keeps. */
-size_t scheme_parameters(const scheme *spelling, const hash_spec *hash,
+size_t scheme_parameters(const scheme *kind, const hash_spec *hash,
                          brine_parameter parameters[BRINE_MAX_PARAMETERS]);

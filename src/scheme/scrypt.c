@@ -65,15 +65,15 @@ static void scan_yescrypt_costs(scan *in) {
                "libxcrypt cannot compute this flavour of yescrypt");
   scan_require(in, scan_skip(in, "$"), "a $ must follow the parameters");
   set_costs(in, log2_n, r, p, 13 * KIB);
-  if (!in->fault && flavour == USUAL)
-    scan_require(in, (1U << log2_n) / p >= 4, "N must be at least 4 times p");
+  if (flavour == USUAL)
+    scan_require(in, UINT64_C(1) << in->hash.version >= UINT64_C(4) * p, "N must be at least 4 times p");
 }
 
 /* Each four characters are three bytes, low bits first. */
 static bytes scan_yescrypt_salt(scan *in) {
   const bytes text = scan_field(in, '$');
   const size_t size = text.size * 6 / 8;
-  scan_require(in, encoding_spells(&as_crypt64, text), "the salt has a character outside its alphabet");
+  scan_check_alphabet(in, text, &as_crypt64, PART_SALT);
   scan_require(in, size <= 64, "the salt is longer than 64 bytes");
   uint8_t *salt = scan_room(in, size);
   if (!salt)
@@ -99,7 +99,7 @@ void parse_scrypt(scan *in) {
   const uint32_t r = scan_crypt64_number(in, 5), p = scan_crypt64_number(in, 5);
   set_costs(in, log2_n, r, p, 0);
   const bytes salt = scan_field(in, '$');
-  scan_require(in, encoding_spells(&as_crypt64, salt), "the salt has a character outside its alphabet");
+  scan_check_alphabet(in, salt, &as_crypt64, PART_SALT);
   scan_require(in, salt.size <= 128, "the salt is longer than 128 characters");
   scan_crypt_digest(in, salt);
 }

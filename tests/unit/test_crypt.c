@@ -38,10 +38,9 @@ static hash_spec parsed_hash(const char *text, arena *memory) {
 
 static hash_spec library_hash(const char *setting, const char *password, arena *memory) {
   struct crypt_data room = {0};
-  const char *text = crypt_rn(password, setting, &room, sizeof room);
-  if (!text)
+  if (!crypt_rn(password, setting, &room, sizeof room))
     fail_msg("libxcrypt refuses %s", setting);
-  return parsed_hash(text, memory);
+  return parsed_hash(room.output, memory);
 }
 
 static void finds_planted_passwords_in_a_mixed_batch(void **line) {
@@ -68,6 +67,43 @@ static void refused_guesses_neither_match_nor_count(void **line) {
   trial_run(&t, *line);
   assert_int_equal(t.evaluations, 2);
   trial_free(&t);
+}
+
+static void assert_parser_agrees(const char *setting, arena *memory) {
+  struct crypt_data room = {0};
+  const bool computed = crypt_rn("", setting, &room, sizeof room);
+  char text[128];
+  snprintf(text, sizeof text, "%s$%043d", setting, 0);
+  parsed_field parsed;
+  assert_true(scheme_parse(&(password_field){FORM_TEXT, {bytes_of(text)}}, memory, &parsed));
+  if (computed != (parsed.kind == FIELD_HASH))
+    fail_msg("%s: libxcrypt %s it", setting, computed ? "takes" : "refuses");
+}
+
+/* A refusal at run time would leave the setting's whole class untested. */
+static void the_parser_takes_just_the_settings_that_the_library_does(void **line) {
+  (void)line;
+  static const char *const options[] = {"",   ".",  "..",  "./", ".0", ".5",
+                                        "/.", "/0", "0..", "1.", "5.", "..."};
+  static const char *const salts[] = {"", ".", "z/", "z2", "zzD", "zzE", "zzzz", "zzzz.", "a-"};
+  arena memory = {0};
+  char setting[64];
+  for (const char *n = "./0123"; *n; n++) {
+    for (const char *flavour = "./0ij"; *flavour; flavour++)
+      for (size_t i = 0; i < COUNT_OF(options); i++) {
+        snprintf(setting, sizeof setting, "$y$%c%c/%s$salt", *flavour, *n, options[i]);
+        assert_parser_agrees(setting, &memory);
+      }
+    for (unsigned i = 0; i < 9; i++) {
+      snprintf(setting, sizeof setting, "$7$%c%c....%c....salt", *n, "./0"[i / 3], "./0"[i % 3]);
+      assert_parser_agrees(setting, &memory);
+    }
+  }
+  for (size_t i = 0; i < COUNT_OF(salts); i++) {
+    snprintf(setting, sizeof setting, "$y$j1/$%s", salts[i]);
+    assert_parser_agrees(setting, &memory);
+  }
+  arena_free(&memory);
 }
 
 static void a_failed_call_refuses_the_batch(void **line) {
@@ -109,6 +145,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(finds_planted_passwords_in_a_mixed_batch),
       cmocka_unit_test(refused_guesses_neither_match_nor_count),
+      cmocka_unit_test(the_parser_takes_just_the_settings_that_the_library_does),
       cmocka_unit_test(a_failed_call_refuses_the_batch),
       cmocka_unit_test(classes_and_shapes_follow_the_cost),
   };

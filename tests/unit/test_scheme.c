@@ -208,10 +208,15 @@ static void locks_labels_and_padding_come_off(void **memory) {
 
 static void fields_with_no_hash(void **memory) {
   static const char *const empty[] = {"", ",.."};
-  static const char *const disabled[] = {
-      "*",  "!",    "!!",       "!*",       "x",
-      "NP", "*NP*", "*LK*",     "*LK*NP",   "*************",
-      "*0", "NULL", "{CRYPT}*", "{crypt}x", "!Zk3Jw1XyqT0aB7cD9eF2gH4iJ6kL8mN5oP1qR3sT"};
+  static const char *const disabled[] = {"*",        "!",
+                                         "!!",       "!*",
+                                         "x",        "NP",
+                                         "*NP*",     "*LK*",
+                                         "*LK*NP",   "*************",
+                                         "*0",       "NULL",
+                                         "{CRYPT}*", "{crypt}x",
+                                         "*,..",     "x,Bw",
+                                         "NP,..",    "!Zk3Jw1XyqT0aB7cD9eF2gH4iJ6kL8mN5oP1qR3sT"};
   static const char *const unknown[] = {"Administrator",
                                         "hunter2",
                                         " ",
@@ -220,8 +225,8 @@ static void fields_with_no_hash(void **memory) {
                                         "{CRYPT}",
                                         "$25.00",
                                         "_apt",
-                                        "$6$a;b$" CRYPT_43 CRYPT_43,
-                                        "$y$j9T5.$salt$" CRYPT_43};
+                                        ("$6$a;b$" CRYPT_43 CRYPT_43),
+                                        ("$y$j9T5.$salt$" CRYPT_43)};
   assert_kinds(empty, COUNT_OF(empty), FIELD_EMPTY, false, *memory);
   assert_kinds(disabled, COUNT_OF(disabled), FIELD_DISABLED, false, *memory);
   assert_kinds(unknown, COUNT_OF(unknown), FIELD_UNSUPPORTED, false, *memory);
@@ -291,11 +296,12 @@ static void damaged_examples_keep_the_laws(void **memory) {
     for (unsigned round = 0; round < 200; round++) {
       password_field field = whole;
       bytes *part = &field.parts[random_below(&seed, whole.parts[2].data ? 3 : whole.parts[1].data ? 2 : 1)];
-      *part = damaged(*part, &seed);
+      const bytes copy = damaged(*part, &seed);
+      *part = copy;
       const char *law = broken_law(&field, &scratch);
       if (law)
-        fail_msg("%.*s breaks: %s", (int)part->size, (const char *)part->data, law);
-      free((void *)part->data);
+        fail_msg("%.*s breaks: %s", (int)copy.size, (const char *)copy.data, law);
+      free((void *)copy.data);
     }
   }
   arena_free(&scratch);
