@@ -42,7 +42,8 @@ generated = []
 kernel_libraries = []
 subdir('kernels')
 foreach part : [
-  'base', 'input', 'reader', 'scheme', 'database', 'policy', 'guess', 'algorithm', 'device', 'engine', 'report',
+  'base', 'input', 'reader', 'scheme', 'database', 'policy', 'guess', 'algorithm', 'device', 'session',
+  'engine', 'report',
 ]
   subdir('src' / part)
 endforeach

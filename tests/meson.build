@@ -13,6 +13,7 @@ unit_tests = [
   'des_gates',
   'guess',
   'bcrypt',
+  'engine',
   'pbkdf2',
 ]
 

@@ -39,7 +39,7 @@ uint64_t blurred_rank(uint64_t rank) {
   return power;
 }
 
-static brine_verdict verdict_of(const database *db, const account *entry) {
+brine_verdict account_verdict(const database *db, const account *entry) {
   if (entry->verdict != BRINE_UNTESTED || entry->hash == NO_HASH)
     return entry->verdict;
   const outcome *result = &db->hashes.items[entry->hash].result;
@@ -61,7 +61,7 @@ brine_account brine_get_account(const brine_audit *audit, size_t index) {
                        .line = entry->line,
                        .name = entry->name,
                        .scheme = entry->scheme ? scheme_name(entry->scheme) : NULL,
-                       .verdict = verdict_of(db, entry),
+                       .verdict = account_verdict(db, entry),
                        .reason = entry->reason,
                        .locked = entry->locked,
                        .findings = entry->findings,
@@ -81,7 +81,7 @@ brine_account brine_get_account(const brine_audit *audit, size_t index) {
   out.origin = hash->result.origin;
   out.unconfirmed = hash->result.unconfirmed;
   out.password_group = hash->result.shares_password ? hash->result.password_group : 0;
-  if (audit->revealed) {
+  if (audit->revealed && hash->result.password) {
     out.password = hash->result.password;
     out.password_size = hash->result.password_size;
   } else {
@@ -104,7 +104,7 @@ brine_summary brine_get_summary(const brine_audit *audit) {
                            .devices = {audit->devices.items, audit->devices.count}};
   for (size_t i = 0; i < db->accounts.count; i++) {
     const account *entry = &db->accounts.items[i];
-    summary.verdicts[verdict_of(db, entry)]++;
+    summary.verdicts[account_verdict(db, entry)]++;
     for (unsigned finding = 0; finding < BRINE_FINDING_COUNT; finding++)
       summary.findings[finding] += entry->findings >> finding & 1;
   }

@@ -32,23 +32,23 @@ static uint32_t find_by_code(const database *db, const hash_spec *hash, uint64_t
   return NO_HASH;
 }
 
-uint32_t database_find(const database *db, const hash_spec *hash) {
-  return find_by_code(db, hash, hash_code(hash));
-}
-
 static bool keep_bytes(database *db, bytes *text) {
   text->data = (const uint8_t *)(text->size > 0 ? arena_copy(&db->text, *text) : "");
   return text->data;
 }
 
-static bool keep_hash(database *db, hash_spec hash, uint32_t *index) {
+static bool keep_hash(database *db, hash_spec hash, const password_field *field, uint32_t *index) {
   const uint64_t code = hash_code(&hash);
   *index = find_by_code(db, &hash, code);
   if (*index != NO_HASH)
     return true;
   *index = (uint32_t)db->hashes.count;
-  return keep_bytes(db, &hash.salt) && keep_bytes(db, &hash.extra) && keep_bytes(db, &hash.digest) &&
-         array_push(&db->hashes, (stored_hash){.spec = hash}) && lookup_add(&db->hash_lookup, code, *index);
+  /* Only what can be found is kept: any other field may be a password in clear. */
+  const bool has_text = field->form == FORM_TEXT && hash.algorithm != ALGORITHM_NONE;
+  const char *text = has_text ? arena_copy(&db->text, field->parts[0]) : NULL;
+  return (text || !has_text) && keep_bytes(db, &hash.salt) && keep_bytes(db, &hash.extra) &&
+         keep_bytes(db, &hash.digest) && array_push(&db->hashes, (stored_hash){.spec = hash, .text = text}) &&
+         lookup_add(&db->hash_lookup, code, *index);
 }
 
 static brine_verdict verdict_as_read(field_kind kind, const record *row) {
@@ -90,7 +90,8 @@ bool database_add(database *db, const record *row, brine_error *error) {
   if (row->about.size > 0)
     added.about = arena_copy(&db->text, row->about);
   if ((row->name.data && !added.name) || (row->about.size > 0 && !added.about) ||
-      (has_hash && !keep_hash(db, parsed.hash, &added.hash)) || !array_push(&db->accounts, added))
+      (has_hash && !keep_hash(db, parsed.hash, &row->password, &added.hash)) ||
+      !array_push(&db->accounts, added))
     return fail_memory(error);
   input->accounts++;
   return true;

@@ -27,13 +27,18 @@ typedef struct {
   const char *reason;      /* why it could not be tested */
   const uint8_t *password; /* only if revealed */
   uint32_t password_size;
-  uint32_t password_group; /* equal for equal passwords */
-  uint8_t origin;          /* a brine_origin */
+  uint32_t password_group;  /* equal for equal passwords */
+  uint32_t password_number; /* among those that this run found, from 1 */
+  uint8_t origin;           /* a brine_origin */
+  uint8_t searches;         /* later runs that may still look for its password again */
   bool weak, unconfirmed, shares_password;
+  bool known_before; /* a session had it as weak */
+  bool sought;       /* and its password is needed again */
 } outcome;
 
 typedef struct {
   hash_spec spec;
+  const char *text; /* as the file had it; NULL if it was spread over several fields */
   outcome result;
 } stored_hash;
 
@@ -63,8 +68,7 @@ bool database_add(database *db, const record *row, brine_error *error);
 /* Forgets the last input, which could not be read. Before it, the database had `hash_count` hashes. */
 void database_drop_input(database *db, size_t hash_count);
 
-/* The index of an equal hash, or NO_HASH. */
-uint32_t database_find(const database *db, const hash_spec *hash);
+brine_verdict account_verdict(const database *db, const account *entry);
 /* Sets each weak hash's `shares_password`. False if memory ran out. */
 bool database_count_groups(database *db);
 void database_free(database *db);

@@ -22,7 +22,8 @@ static const hash_spec *spec_of(const run *r, uint32_t hash) {
 }
 
 static bool under_test(const run *r, uint32_t hash) {
-  return algorithm_of(spec_of(r, hash)) && !r->db->hashes.items[hash].result.weak;
+  const outcome *result = &r->db->hashes.items[hash].result;
+  return algorithm_of(spec_of(r, hash)) && (!result->weak || result->sought);
 }
 
 static bool find_class(run *r, grouping *groups, const hash_spec *hash, uint32_t *index, brine_error *error) {

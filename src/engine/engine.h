@@ -10,13 +10,8 @@
 
 #include "algorithm/algorithm.h"
 #include "database/audit.h"
-#include "device/device.h"
-
-/* How far a hash or a target has been tested, without a gap. */
-typedef struct {
-  guess_position position;
-  uint64_t guesses;
-} milestone;
+#include "engine/run.h"
+#include "session/session.h"
 
 #define NO_ACCOUNT UINT32_MAX
 
@@ -47,6 +42,7 @@ typedef struct ticket {
   struct ticket *next;
   unsigned outstanding; /* jobs with some of its spans: more than one after a device has failed */
   ARRAY(ticket_entry) entries;
+  size_t found_done; /* the class's, once this is passed */
 } ticket;
 
 typedef struct job {
@@ -104,6 +100,7 @@ struct cost_class {
   job *returned;      /* by a device that failed */
   ticket *oldest_ticket, *newest_ticket;
   guess_position committed;
+  size_t found_done; /* passwords found elsewhere that all its targets have tried */
   uint64_t evaluations;
 };
 
@@ -147,7 +144,7 @@ typedef struct {
   uint32_t open_hits;
   bool left;    /* counted out of its target's `live` */
   bool doubted; /* a hit on it could not be checked */
-  bool sought;  /* a session knows that it is weak, but its password is needed again */
+  bool in_potfile;
 } hash_state;
 
 typedef struct run run;
@@ -156,8 +153,9 @@ typedef struct worker {
   struct worker *next;
   run *owner;
   pthread_t thread;
-  station *at; /* NULL for the thread that opens the devices */
-  bool extra;  /* started because the others were all stuck on long jobs */
+  void (*task)(struct worker *self); /* starts and ends with the lock */
+  station *at;                       /* NULL for a thread that has one slow thing to do */
+  bool extra;                        /* started because the others were all stuck on long jobs */
   bool finished;
   double busy_since; /* 0 while it has no job */
 } worker;
@@ -173,6 +171,9 @@ struct run {
   database *db;
   guess_plan *plan;
   pepper pepper;
+  uint8_t plan_id[PLAN_ID_SIZE];
+  bool has_plan_id;
+  device_source *source;
   char *device_names;
   unsigned threads;
   bool reveal;
@@ -202,7 +203,7 @@ struct run {
   guess_block *found; /* distinct passwords, without pepper */
   lookup found_lookup;
   uint32_t earlier_groups;      /* password groups that a session brought */
-  ARRAY(uint32_t) found_hashes; /* in the order that they were confirmed */
+  ARRAY(uint32_t) found_hashes; /* in the order that they were found; one may come twice */
   size_t weak_accounts;
 
   uint64_t evaluations;
@@ -266,6 +267,8 @@ void station_drop(run *r, station *at, const char *cause, bool lied);
 void worker_work(worker *self);
 /* Starts the thread that opens the devices and starts their workers. */
 void threads_start(run *r);
+/* Starts a thread that sets `plan_id`, for which whole wordlists are read. */
+void threads_identify_plan(run *r);
 /* Joins finished threads, and adds one where needed. */
 void threads_tend(run *r);
 /* Lets go of the lock and frees the run, or leaves that to the last thread that is still stuck. */
@@ -293,6 +296,8 @@ void hits_close(run *r);
 bool pepper_read(pepper *into, const char *path, brine_pepper_mode mode, brine_error *error);
 /* Changes a block that is not yet shared. If memory runs out, releases it and returns NULL. */
 guess_block *pepper_block(const pepper *spice, guess_block *block);
+/* Makes a plan's identity depend on the pepper. */
+bool pepper_mix(const pepper *spice, uint8_t id[PLAN_ID_SIZE]);
 bool pepper_apply(const pepper *spice, bytes guess, byte_array *out);
 
 /* ---- progress.c. Both need the lock. ---- */
@@ -300,9 +305,11 @@ bool pepper_apply(const pepper *spice, bytes guess, byte_array *out);
 brine_progress progress_now(run *r);
 void progress_forecast(run *r);
 
-/* ---- results.c. Both need the lock. ---- */
+/* ---- results.c. All need the lock. ---- */
 
 /* What a session may keep of a hash: false while a hit on it is open. */
 bool results_milestone(const run *r, uint32_t hash, milestone *reached);
+/* A hash's outcome with its target's counts so far. */
+outcome results_outcome(const run *r, uint32_t hash);
 /* Writes the targets' counts into the database, and the totals into the audit. */
 void results_publish(run *r);

@@ -29,13 +29,12 @@ static uint32_t remember(run *r, bytes password) {
 static void record_weak(run *r, const hit *from, bool confirmed) {
   outcome *result = &stored(r, from->hash)->result;
   const bool known = result->weak;
-  if (known && result->guesses <= from->rank && (!confirmed || !result->unconfirmed) &&
-      !r->hashes[from->hash].sought)
+  if (known && result->guesses <= from->rank && (!confirmed || !result->unconfirmed) && !result->sought)
     return;
   const bytes password = {from->password + r->pepper.before, from->size - r->pepper.before - r->pepper.after};
   const uint32_t number = remember(r, password);
   const char *kept = r->reveal ? arena_copy(&r->db->text, password) : NULL;
-  if (number == 0 || (r->reveal && !kept) || (confirmed && !array_push(&r->found_hashes, from->hash)))
+  if (number == 0 || (r->reveal && !kept) || !array_push(&r->found_hashes, from->hash))
     run_fail_memory(r);
 
   const uint32_t group =
@@ -46,9 +45,12 @@ static void record_weak(run *r, const hit *from, bool confirmed) {
                       .password_size = kept ? (uint32_t)password.size : 0,
                       .password_group = group,
                       .origin = (uint8_t)from->origin,
+                      .password_number = number,
+                      .searches = result->searches,
+                      .known_before = result->known_before,
                       .weak = true,
-                      .unconfirmed = !confirmed};
-  r->hashes[from->hash].sought = false;
+                      .unconfirmed = !confirmed && (!known || result->unconfirmed)};
+
   leave_batches(r, from->hash);
   for (uint32_t at = r->first_account[from->hash]; !known && at != NO_ACCOUNT; at = r->next_account[at])
     r->weak_accounts++;

@@ -24,7 +24,9 @@ void ticket_free(ticket *done) {
 void job_register(cost_class *class, job *filled) {
   if (!filled->ticket)
     return;
+  const feed *source = &class->feed;
   filled->ticket->outstanding = 1;
+  filled->ticket->found_done = source->round && source->after_found ? 0 : source->found_taken;
   if (class->oldest_ticket)
     class->newest_ticket->next = filled->ticket;
   else
@@ -41,6 +43,7 @@ static void pass_milestones(cost_class *class) {
       entry->target->done.guesses -= smaller(entry->reached.guesses, entry->target->rejected);
       class->committed = entry->reached.position;
     }
+    class->found_done = larger(class->found_done, done->found_done);
     class->oldest_ticket = done->next;
     ticket_free(done);
   }

@@ -4,6 +4,8 @@
 #include "engine/engine.h"
 #include "input/stream.h"
 
+#include <argon2.h>
+
 #define MOST_PEPPER 4096
 
 bool pepper_read(pepper *into, const char *path, brine_pepper_mode mode, brine_error *error) {
@@ -30,6 +32,15 @@ bool pepper_read(pepper *into, const char *path, brine_pepper_mode mode, brine_e
   if (mode == BRINE_PEPPER_ARGON2_SECRET)
     into->secret = byte_array_view(&into->text);
   return true;
+}
+
+/* Slowly, since a session stores the result and must not give the pepper away. */
+bool pepper_mix(const pepper *spice, uint8_t id[PLAN_ID_SIZE]) {
+  uint8_t salt[PLAN_ID_SIZE + 1];
+  memcpy(salt, id, PLAN_ID_SIZE);
+  salt[PLAN_ID_SIZE] = spice->before ? 'p' : spice->after ? 'a' : 's';
+  return spice->text.count == 0 || argon2id_hash_raw(2, 19 * 1024, 1, spice->text.items, spice->text.count,
+                                                     salt, sizeof salt, id, PLAN_ID_SIZE) == ARGON2_OK;
 }
 
 bool pepper_apply(const pepper *spice, bytes guess, byte_array *out) {

@@ -19,30 +19,30 @@ bool results_milestone(const run *r, uint32_t hash, milestone *reached) {
   return true;
 }
 
-static void publish_hash(const run *r, uint32_t hash, uint64_t liars) {
+outcome results_outcome(const run *r, uint32_t hash) {
   const target_state *owner = r->hashes[hash].target;
-  outcome *result = &r->db->hashes.items[hash].result;
-  if (!owner || result->weak)
-    return;
+  outcome result = r->db->hashes.items[hash].result;
+  if (!owner || result.weak)
+    return result;
   /* A session may know of more, where this hash shares its salt with a newer one. */
-  result->guesses = larger(result->guesses, owner->tested);
+  result.guesses = larger(result.guesses, owner->tested);
   if (owner->last_tester)
-    result->device = owner->last_tester->name;
-  if (owner->testers & liars)
-    result->reason = "a device that tested it gave wrong results";
+    result.device = owner->last_tester->name;
+  if (owner->testers & lying_stations(r))
+    result.reason = "a device that tested it gave wrong results";
   else if (owner->class->reason || (owner->class->returned && r->failed))
-    result->reason =
+    result.reason =
         owner->class->reason ? owner->class->reason : "its device failed before the work was done";
-  else if (result->guesses == 0 && owner->rejected > 0)
-    result->reason = "the scheme accepts none of the guesses";
-  else if (result->guesses == 0 && owner->class->exhausted && owner->issued == 0)
-    result->reason = "there were no guesses to test";
+  else if (result.guesses == 0 && owner->rejected > 0)
+    result.reason = "the scheme accepts none of the guesses";
+  else if (result.guesses == 0 && owner->class->exhausted && owner->issued == 0)
+    result.reason = "there were no guesses to test";
+  return result;
 }
 
 void results_publish(run *r) {
-  const uint64_t liars = lying_stations(r);
-  for (uint32_t hash = 0; r->hashes && hash < r->db->hashes.count; hash++)
-    publish_hash(r, hash, liars);
+  for (uint32_t hash = 0; hash < r->db->hashes.count; hash++)
+    r->db->hashes.items[hash].result = results_outcome(r, hash);
 
   brine_audit *audit = r->audit;
   audit->evaluations = r->evaluations;

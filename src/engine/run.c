@@ -2,7 +2,8 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/wait.h"
-#include "engine/engine.h"
+#include "engine/claims.h"
+#include "engine/keeper.h"
 
 #define PLAN_SECONDS 600
 #define MOST_THREADS 4096
@@ -32,7 +33,15 @@ static run *run_new(brine_audit *audit, const brine_run_options *options) {
   return NULL;
 }
 
-static bool prepare(run *r, const brine_run_options *options, brine_error *error) {
+/* What only the caller's thread uses. */
+typedef struct {
+  const brine_run_options *options;
+  keeper keep;
+  potfile pot;
+} desk;
+
+static bool prepare(run *r, desk *own, brine_error *error) {
+  const brine_run_options *options = own->options;
   if (options->threads > MOST_THREADS)
     return fail(error, "at most %d threads can be used", MOST_THREADS);
   r->plan = guess_plan_open(&options->guesses, error);
@@ -44,7 +53,9 @@ static bool prepare(run *r, const brine_run_options *options, brine_error *error
     r->time_limit = PLAN_SECONDS;
   return (!options->pepper_path ||
           pepper_read(&r->pepper, options->pepper_path, options->pepper_mode, error)) &&
-         classes_build(r, NULL, error);
+         keeper_open(&own->keep, r, options, error) && classes_build(r, own->keep.saved, error) &&
+         (!options->canary_path || canaries_read(r, options->canary_path, error)) &&
+         (!options->potfile_path || potfile_open(&own->pot, r, options->potfile_path, error));
 }
 
 /* The callbacks run without the lock, so a slow terminal holds up no worker. */
@@ -67,7 +78,8 @@ static void show_progress(run *r, const brine_run_options *options) {
   pthread_mutex_lock(&r->lock);
 }
 
-static void keep_time(run *r, const brine_run_options *options) {
+static void keep_time(run *r, desk *own) {
+  const brine_run_options *options = own->options;
   double next_tick = 0, next_progress = clock_now() + PROGRESS_SECONDS;
   while (!r->stopping && !schedule_is_done(r)) {
     const double now = clock_now();
@@ -78,6 +90,8 @@ static void keep_time(run *r, const brine_run_options *options) {
       next_tick = now + TICK_SECONDS;
       schedule_review(r);
       threads_tend(r);
+      potfile_append(&own->pot, r);
+      keeper_tick(&own->keep);
     }
     pass_on_messages(r, options);
     if (now >= next_progress) {
@@ -94,33 +108,49 @@ static void wind_down(run *r) {
   pthread_cond_broadcast(&r->changed);
   for (const double end = clock_now() + GRACE_SECONDS; r->thread_count > 0 && clock_now() < end;)
     wait_for(&r->changed, &r->lock, TICK_SECONDS);
+  r->closed = true;
 }
 
-bool brine_run(brine_audit *audit, const brine_run_options *options, brine_error *error) {
-  options = options ? options : &(const brine_run_options){0};
-  if (audit->guessed)
-    return fail(error, "an audit can be run only once");
-  run *r = run_new(audit, options);
-  if (!r)
-    return fail_memory(error);
-  if (!prepare(r, options, error)) {
-    run_free(r);
-    return false;
-  }
-  audit->guessed = true;
-  audit->revealed = options->reveal;
-
-  pthread_mutex_lock(&r->lock);
+static void test_hashes(run *r, desk *own) {
+  r->audit->guessed = true;
+  r->audit->revealed = r->reveal;
   threads_start(r);
-  keep_time(r, options);
+  keep_time(r, own);
   wind_down(r);
-  r->closed = true;
   hits_close(r);
   results_publish(r);
-  pass_on_messages(r, options);
+  potfile_append(&own->pot, r);
+  keeper_finish(&own->keep);
+  pass_on_messages(r, own->options);
+}
+
+bool run_on(brine_audit *audit, const brine_run_options *options, device_source *source, brine_error *error) {
+  static const brine_run_options defaults;
+  desk own = {.options = options ? options : &defaults};
+  if (audit->guessed)
+    return fail(error, "an audit can be run only once");
+  run *r = run_new(audit, own.options);
+  if (!r)
+    return fail_memory(error);
+
+  r->source = source;
+
+  pthread_mutex_lock(&r->lock);
+  if (prepare(r, &own, error)) {
+    test_hashes(r, &own);
+  } else {
+    run_fail(r, error);
+    wind_down(r);
+  }
+  keeper_close(&own.keep);
+  potfile_close(&own.pot);
   const bool succeeded = !r->failed;
   if (!succeeded)
     *error = r->failure;
   threads_leave(r);
   return succeeded;
+}
+
+bool brine_run(brine_audit *audit, const brine_run_options *options, brine_error *error) {
+  return run_on(audit, options, devices_choose, error);
 }

@@ -3,20 +3,16 @@
 #include "engine/engine.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 /* One prepares a batch while the other's runs. */
 #define GPU_WORKERS 2
-
-static void open_devices(run *r);
 
 static void *thread_main(void *argument) {
   worker *self = argument;
   run *r = self->owner;
   pthread_mutex_lock(&r->lock);
-  if (self->at)
-    worker_work(self);
-  else
-    open_devices(r);
+  self->task(self);
   self->finished = true;
   if (self->extra)
     self->at->extra_workers--;
@@ -41,13 +37,13 @@ static int create_thread(worker *who) {
   return problem;
 }
 
-static void start_thread(run *r, station *at, bool extra) {
+static void start_thread(run *r, void (*task)(worker *), station *at, bool extra) {
   worker *who = malloc(sizeof *who);
   if (!who) {
     run_fail_memory(r);
     return;
   }
-  *who = (worker){.next = r->workers, .owner = r, .at = at, .extra = extra};
+  *who = (worker){.next = r->workers, .owner = r, .task = task, .at = at, .extra = extra};
   const int problem = create_thread(who);
   if (problem) {
     free(who);
@@ -84,13 +80,14 @@ static bool add_stations(run *r) {
 }
 
 /* In a thread of its own, since a driver can take seconds to open. */
-static void open_devices(run *r) {
+static void open_devices(worker *self) {
+  run *r = self->owner;
   bool want_gpu = false;
   for (size_t i = 0; i < r->classes.count; i++)
     want_gpu |= !r->classes.items[i].algorithm->cpu_only;
   brine_error error;
   pthread_mutex_unlock(&r->lock);
-  const bool chosen = devices_choose(r->device_names, r->threads, want_gpu, &r->choice, &error);
+  const bool chosen = r->source(r->device_names, r->threads, want_gpu, &r->choice, &error);
   pthread_mutex_lock(&r->lock);
   if (!chosen)
     run_fail(r, &error);
@@ -109,12 +106,30 @@ static void open_devices(run *r) {
     station *at = &r->stations.items[i];
     const unsigned count = i == 0 ? at->traits.threads : GPU_WORKERS * want_gpu;
     for (unsigned n = 0; n < count && !r->stopping; n++)
-      start_thread(r, at, false);
+      start_thread(r, worker_work, at, false);
   }
 }
 
 void threads_start(run *r) {
-  start_thread(r, NULL, false);
+  start_thread(r, open_devices, NULL, false);
+}
+
+static void identify_plan(worker *self) {
+  run *r = self->owner;
+  uint8_t id[PLAN_ID_SIZE];
+  pthread_mutex_unlock(&r->lock);
+  /* What comes from a pipe is never taken for the same guesses. */
+  const bool made =
+      (guess_plan_identity(r->plan, id) || getentropy(id, sizeof id) == 0) && pepper_mix(&r->pepper, id);
+  pthread_mutex_lock(&r->lock);
+  memcpy(r->plan_id, id, sizeof id);
+  r->has_plan_id = made;
+  if (!made)
+    run_fail_memory(r);
+}
+
+void threads_identify_plan(run *r) {
+  start_thread(r, identify_plan, NULL, false);
 }
 
 static void join_finished(run *r) {
@@ -134,7 +149,7 @@ void threads_tend(run *r) {
   join_finished(r);
   for (size_t i = 0; r->ready && !r->stopping && i < r->stations.count; i++)
     if (schedule_needs_extra(r, &r->stations.items[i]))
-      start_thread(r, &r->stations.items[i], true);
+      start_thread(r, worker_work, &r->stations.items[i], true);
 }
 
 void threads_leave(run *r) {

@@ -24,9 +24,9 @@ static void check_device(workbench *bench, const cost_class *class) {
 
   *state = passed ? CHECK_PASSED : CHECK_NOT_BEGUN;
   if (!passed && ending.status != QUEUE_STOPPED)
-    station_drop(
-        bench->r, bench->at,
-        ending.status == QUEUE_FAILED ? ending.failure.message : "it has no room for the self-test", false);
+    station_drop(bench->r, bench->at,
+                 ending.status == QUEUE_FAILED ? ending.failure.message : "it has no room for the self-test",
+                 false);
 }
 
 static void fill(workbench *bench, cost_class *class, batch_shape shape) {

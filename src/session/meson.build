@@ -1,0 +1,1 @@
+sources += files('accounts.c', 'hashes.c', 'place.c', 'replay.c', 'sql.c')

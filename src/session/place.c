@@ -1,0 +1,41 @@
+#include "session/place.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+static uint64_t with_texts(uint64_t code, const char *const *texts, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    code = lookup_code(bytes_of(texts[i] ? texts[i] : ""), code);
+  return code + 1;
+}
+
+/* The name need not be exact: progress inside is kept by hash and by the guesses' own identity. */
+char *session_default_path(const database *db, const brine_run_options *options) {
+  const brine_guess_options *guesses = &options->guesses;
+  const brine_strings lists[] = {guesses->wordlists,
+                                 guesses->rules,
+                                 guesses->masks,
+                                 guesses->context,
+                                 {guesses->charsets, COUNT_OF(guesses->charsets)}};
+  uint64_t code = 0;
+  for (size_t i = 0; i < db->hashes.count; i++)
+    code = lookup_code(db->hashes.items[i].spec.digest, code);
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    code = with_texts(code, lists[i].items, lists[i].count);
+  char *path;
+  return asprintf(&path, "%s/%016" PRIx64 ".session", options->state_folder, code) < 0 ? NULL : path;
+}
+
+bool session_make_folder(const char *file, brine_error *error) {
+  char *path = strdup(file);
+  bool made = path || fail_memory(error);
+  for (char *end = path; made && (end = strchr(end + 1, '/')); *end = '/') {
+    *end = '\0';
+    made = mkdir(path, 0700) == 0 || errno == EEXIST || fail(error, "%s: %s", path, strerror(errno));
+  }
+  free(path);
+  return made;
+}

@@ -1,0 +1,160 @@
+/* The engine with devices that fail, miss or lie. Each is the CPU with a fault put in. */
+#include "unit.h"
+
+#include "algorithm/hash.h"
+#include "base/error.h"
+#include "engine/run.h"
+#include "kernels/bcrypt.h"
+#include "scheme/scheme.h"
+
+#include <crypt.h>
+
+#define ACCOUNTS 6
+#define GUESSES 100
+
+typedef enum { FAULT_MISSES, FAULT_DIES, FAULT_LIES } fault;
+
+static struct {
+  fault kind;
+  unsigned launches;
+  uint64_t false_mark;
+  device_driver real, faulty;
+  char messages[2048];
+} rig;
+
+/* Its first launch is the self-test. bcrypt's marks are its fourth buffer. */
+static bool faulty_launch(device *unit, void *stream, const launch *what, const device_memory *buffers,
+                          brine_error *error) {
+  const unsigned number = __atomic_add_fetch(&rig.launches, 1, __ATOMIC_RELAXED);
+  if (rig.kind == FAULT_DIES && number > 2)
+    return fail(error, "it fell off the bus");
+  const bool ran = rig.real.launch(unit, stream, what, buffers, error);
+  if (rig.kind == FAULT_MISSES || (rig.kind == FAULT_LIES && number > 1))
+    for (size_t i = 0; i < what->groups * BCRYPT_CPU_WAYS; i++)
+      ((uint64_t *)buffers[3].pointer)[i] = rig.false_mark;
+  return ran;
+}
+
+static bool with_faulty_device(const char *names, unsigned threads, bool want_gpu, device_choice *choice,
+                               brine_error *error) {
+  (void)names, (void)want_gpu;
+  device_choice second;
+  if (!devices_choose("cpu", threads, false, choice, error) ||
+      !devices_choose("cpu", 1, false, &second, error))
+    return false;
+  device *unit = second.devices.items[0];
+  free(second.devices.items);
+  rig.real = rig.faulty = *unit->driver;
+  rig.faulty.launch = faulty_launch;
+  unit->driver = &rig.faulty;
+  snprintf(unit->name, sizeof unit->name, "faulty:0");
+  choice->cpu_for_all = false;
+  return array_push(&choice->devices, unit);
+}
+
+static void keep_message(void *context, const char *line) {
+  (void)context;
+  strncat(rig.messages, line, sizeof rig.messages - strlen(rig.messages) - 1);
+}
+
+/* Account i has the password that the mask ?d?d gives at rank 20 i + 1; the last has none of them. */
+static brine_audit *read_accounts(void) {
+  char text[ACCOUNTS * 80] = "";
+  arena scratch = {0};
+  for (unsigned i = 0; i < ACCOUNTS; i++) {
+    char password[8], setting[32];
+    struct crypt_data room = {0};
+    snprintf(password, sizeof password, "0%u", 2 * i);
+    snprintf(setting, sizeof setting, "$2b$04$abcdefghijklmnopqrst%uu", i);
+    const char *hash = crypt_r(password, setting, &room);
+    snprintf(text + strlen(text), sizeof text - strlen(text), "user%u:%s\n", i, hash);
+    parsed_field parsed;
+    assert_true(scheme_parse(&(password_field){.parts = {bytes_of(hash)}}, &scratch, &parsed));
+    if (i == 1)
+      rig.false_mark = rig.kind == FAULT_LIES ? digest_mark(parsed.hash.digest) : 0;
+  }
+  arena_free(&scratch);
+  brine_error error;
+  brine_audit *audit = brine_new(&error);
+  assert_true(brine_read_memory(audit, "accounts", text, strlen(text), NULL, &error));
+  return audit;
+}
+
+/* `devices` only says whether the user named any. */
+static brine_audit *audit_with(fault kind, const char *devices, bool expect_success) {
+  memset(&rig, 0, sizeof rig);
+  rig.kind = kind;
+  brine_audit *audit = read_accounts();
+  const brine_run_options options = {.guesses.masks = {(const char *[]){"?d?d"}, 1},
+                                     .devices = devices,
+                                     .threads = 1,
+                                     .reveal = true,
+                                     .on_message = keep_message};
+  brine_error error = {0};
+  assert_int_equal(run_on(audit, &options, with_faulty_device, &error), expect_success);
+  keep_message(NULL, error.message);
+  assert_non_null(strstr(rig.messages, "faulty:0"));
+  return audit;
+}
+
+static void assert_right_verdicts(brine_audit *audit) {
+  for (size_t i = 0; i < ACCOUNTS; i++) {
+    const brine_account entry = brine_get_account(audit, i);
+    assert_int_equal(entry.verdict, i + 1 < ACCOUNTS ? BRINE_WEAK : BRINE_SURVIVED);
+    assert_int_equal(entry.guesses, i + 1 < ACCOUNTS ? 20 * i + 1 : GUESSES);
+  }
+  brine_free(audit);
+}
+
+static void assert_none_survived(brine_audit *audit) {
+  assert_int_equal(brine_get_summary(audit).verdicts[BRINE_SURVIVED], 0);
+}
+
+static void a_device_that_misses_is_dropped_before_real_work(void **state) {
+  (void)state;
+  brine_audit *audit = audit_with(FAULT_MISSES, NULL, true);
+  assert_int_equal(rig.launches, 1);
+  assert_non_null(strstr(rig.messages, "planted"));
+  assert_right_verdicts(audit);
+}
+
+static void the_run_fails_when_the_last_named_device_is_dropped(void **state) {
+  (void)state;
+  brine_audit *audit = audit_with(FAULT_MISSES, "faulty", false);
+  assert_int_equal(brine_get_summary(audit).verdicts[BRINE_UNTESTED], ACCOUNTS);
+  brine_free(audit);
+}
+
+static void a_dead_devices_batch_is_redone_by_another(void **state) {
+  (void)state;
+  brine_audit *audit = audit_with(FAULT_DIES, NULL, true);
+  assert_non_null(strstr(rig.messages, "fell off the bus"));
+  assert_right_verdicts(audit);
+}
+
+static void a_dead_devices_batch_that_none_redoes_has_not_survived(void **state) {
+  (void)state;
+  brine_audit *audit = audit_with(FAULT_DIES, "faulty", false);
+  assert_none_survived(audit);
+  brine_free(audit);
+}
+
+static void a_false_hit_is_not_reported_and_voids_the_devices_work(void **state) {
+  (void)state;
+  brine_audit *audit = audit_with(FAULT_LIES, NULL, true);
+  assert_non_null(strstr(rig.messages, "does not confirm"));
+  assert_none_survived(audit);
+  assert_int_equal(brine_get_account(audit, 1).verdict, BRINE_UNTESTED);
+  brine_free(audit);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_device_that_misses_is_dropped_before_real_work),
+      cmocka_unit_test(the_run_fails_when_the_last_named_device_is_dropped),
+      cmocka_unit_test(a_dead_devices_batch_is_redone_by_another),
+      cmocka_unit_test(a_dead_devices_batch_that_none_redoes_has_not_survived),
+      cmocka_unit_test(a_false_hit_is_not_reported_and_voids_the_devices_work),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
