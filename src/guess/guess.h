@@ -103,8 +103,8 @@ typedef enum {
 } cursor_status;
 
 /* The next block: `most` guesses, or fewer (even none) at `limit`, at the end of a stage or of a
- * mask, above 64 MiB of text, or when a pipe has no more for now. Its `begin` is the last block's
- * `end`, and its `end` is not past `limit`, which must lie ahead. */
+ * mask, above 64 MiB of text, when a pipe has no more for now, or when skipping has taken a while.
+ * Its `begin` is the last block's `end`, and its `end` is not past `limit`, which must lie ahead. */
 cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_position limit,
                                 guess_block **block, brine_error *error);
 

@@ -52,9 +52,9 @@ static const char *include_class(const mask_parser *parser, uint8_t name, charse
       ['d'] = DIGITS,
       ['s'] = SYMBOLS,
       ['?'] = "?",
-      ['a'] = LOWER UPPER DIGITS SYMBOLS,
-      ['h'] = DIGITS "abcdef",
-      ['H'] = DIGITS "ABCDEF",
+      ['a'] = (LOWER UPPER DIGITS SYMBOLS),
+      ['h'] = "0123456789abcdef",
+      ['H'] = "0123456789ABCDEF",
   };
   if (classes[name]) {
     include(set, bytes_of(classes[name]));

@@ -282,8 +282,7 @@ __attribute__((flatten)) size_t rule_apply(const rule_set *rules, uint64_t numbe
   for (size_t i = 0; i < rules->files.count; i++) {
     const rule_file *file = &rules->files.items[i];
     uint64_t rule = number;
-    number = 0;
-    if (rule >= file->starts.count) {
+    if (i + 1 < rules->files.count) {
       number = rule / file->starts.count;
       rule %= file->starts.count;
     }

@@ -114,14 +114,15 @@ static size_t split_name(bytes name, phrase parts[MOST_PARTS]) {
     const uint8_t c = name.data[i];
     if (c == '\'')
       continue;
-    if (is_letter(c) && (!is_letter(last) || (is_lower(last) && is_upper(c)))) {
-      if (count == MOST_PARTS)
-        break;
-      parts[count++].size = 0;
-    }
-    if (is_letter(c))
-      extend(&parts[count - 1], (bytes){&c, 1});
+    const bool begins = count == 0 || !is_letter(last) || (is_lower(last) && is_upper(c));
     last = c;
+    if (!is_letter(c))
+      continue;
+    if (begins && count == MOST_PARTS)
+      break;
+    if (begins)
+      parts[count++].size = 0;
+    extend(&parts[count - 1], (bytes){&c, 1});
   }
   return count;
 }
