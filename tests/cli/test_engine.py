@@ -1,0 +1,118 @@
+"""Batching, order, fairness and stopping, as the command shows them."""
+
+import json
+import random
+import signal
+import subprocess
+
+import pytest
+from conftest import BRINE, brine, report, verdicts, write
+from made_up import bcrypt, crypt, pbkdf2
+
+WORDS = [f"word{i}" for i in range(300)]
+
+# Neither ends within any test's patience.
+ENDLESS = {
+    "kernel": "$2b$31$" + bcrypt("x")[7:],
+    "library": "$6$rounds=999999999$" + crypt("x", "$6$salt")[3:],
+}
+
+
+def audit(accounts, words, *options):
+    hashes = write("hashes", [f"{name}:{text}" for name, text in accounts.items()])
+    return report("audit", hashes, "-w", write("words", words), "--device", "cpu", "--reveal", *options)
+
+
+def guesses(result):
+    return {entry["account"]: entry["guesses"] for entry in result["accounts"]}
+
+
+def test_equal_hashes_and_equal_salts_are_computed_once():
+    accounts = {"a": bcrypt("p"), "b": bcrypt("p"), "c": bcrypt("q"), "d": bcrypt("p", salt=1)}
+    result = audit(accounts, WORDS[:20])
+    assert result["summary"]["evaluations"] == 2 * 20
+    assert guesses(result) == dict.fromkeys(accounts, 20)
+
+
+def test_a_found_account_leaves_the_batches():
+    result = audit({"weak": bcrypt("word2"), "strong": bcrypt("other", salt=1)}, WORDS, "--threads", 1)
+    assert guesses(result) == {"weak": 3, "strong": 300}
+    assert result["summary"]["evaluations"] < 400
+
+
+def test_common_guesses_reach_every_account_first():
+    accounts = {f"u{i}": pbkdf2("none", i, 2000) for i in range(200)}
+    result = report("audit", write("hashes", accounts.values()), "-m", "?a" * 7, "--time", "2s", "--threads", 1)
+    counts = [entry["guesses"] for entry in result["accounts"]]
+    assert counts == sorted(counts, reverse=True)
+    assert 0 < counts[0] <= 2 * counts[-1] + 100
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_mixes_give_the_planted_ranks(seed):
+    chance = random.Random(seed)
+    words = WORDS[: chance.randint(1, 60)]
+    makers = [
+        lambda word, salt: bcrypt(word, salt, chance.choice([4, 5])),
+        lambda word, salt: pbkdf2(word, salt, chance.randint(1, 40)),
+        lambda word, salt: crypt(word, f"$1$salt{salt}"),
+        lambda word, salt: crypt(word, f"a{salt}"),
+    ]
+    planted = {f"u{i}": chance.choice([*words, "absent"]) for i in range(24)}
+    accounts = {name: chance.choice(makers)(word, chance.randrange(3)) for name, word in planted.items()}
+    result = audit(accounts, words, "--threads", chance.randint(1, 5))
+    assert {e["account"]: (e["verdict"], e["guesses"]) for e in result["accounts"]} == {
+        name: ("weak", words.index(word) + 1) if word in words else ("survived", len(words))
+        for name, word in planted.items()
+    }
+
+
+def test_the_first_of_repeated_words_gives_the_rank():
+    assert guesses(audit({"a": bcrypt("same")}, ["other"] + ["same"] * 200, "--threads", 4)) == {"a": 2}
+
+
+@pytest.mark.parametrize("kind", ENDLESS)
+def test_an_endless_hash_starves_no_other_and_obeys_the_time(kind):
+    accounts = {"endless": ENDLESS[kind], "cheap": pbkdf2("word299"), "old": crypt("word7", "$1$salt")}
+    result = audit(accounts, WORDS, "--threads", 1, "--time", "6s")
+    assert verdicts(result) == {"endless": "untested", "cheap": "weak", "old": "weak"}
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("kind", ENDLESS)
+def test_a_signal_ends_the_run_with_a_true_report(kind, stop):
+    command = [BRINE, "audit", write("hashes", [ENDLESS[kind]]), "--time", "1h", "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+        while b"time allows" not in running.stderr.readline():
+            assert running.poll() is None
+        running.send_signal(stop)
+        output, _ = running.communicate(timeout=60)
+    assert running.returncode == 3
+    assert [(e["verdict"], e["guesses"]) for e in json.loads(output)["accounts"]] == [("untested", 0)]
+
+
+def test_a_stalled_pipe_has_its_words_tested_and_obeys_the_time():
+    hashes = write("hashes", [f"a:{bcrypt('early')}", f"b:{pbkdf2('never')}"])
+    command = [BRINE, "audit", hashes, "-w", "-", "--time", "3s", "--format", "json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as running:
+        running.stdin.write(b"first\nearly\n")
+        running.stdin.flush()
+        assert verdicts(json.load(running.stdout)) == {"a": "weak", "b": "survived"}
+
+
+def test_a_digest_that_differs_only_at_its_end_is_neither_weak_nor_a_device_fault():
+    right = bcrypt("word1")
+    edited = right[:-3] + ("A" if right[-3] != "A" else "B") + right[-2:]
+    assert verdicts(audit({"right": right, "edited": edited}, WORDS[:5])) == {"right": "weak", "edited": "survived"}
+
+
+def test_with_no_guesses_nothing_has_survived():
+    done = brine("audit", write("hashes", [bcrypt("x")]), "-w", write("words", []), "--format", "json")
+    assert done.returncode in (2, 3)
+    assert b'"verdict": "survived"' not in done.stdout
+
+
+@pytest.mark.parametrize("name", ["cuda:99", "cpu:mmx", "tpu", "cpu,", "cu"])
+def test_an_absent_device_is_an_error(name):
+    done = brine("audit", write("hashes", [bcrypt("x")]), "--device", name)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, b"", 1)

@@ -1,0 +1,180 @@
+"""Progress that lasts. BRINE_KILL_TRIALS sets how often a run is killed at random and resumed."""
+
+import json
+import os
+import random
+import resource
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+from conftest import BRINE, brine, report, verdicts, write
+from made_up import bcrypt, crypt, pbkdf2
+
+WORDS = [f"tulip{i}" for i in range(40)]
+ENDLESS_MASK = "?d" * 15
+
+
+def audit(accounts, *options, words=WORDS):
+    hashes = write("hashes", [f"{name}:{text}" for name, text in accounts.items()])
+    return report("audit", hashes, "-w", write("words", words), "--session", "kept", *options)
+
+
+def column(result, name):
+    return {entry["account"]: entry.get(name) for entry in result["accounts"]}
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(f"file:{path}?mode=rw", uri=True)) as db:
+        return db.execute(sql).fetchall()
+
+
+@contextmanager
+def running_until_saved(command, pattern):
+    """A run that has saved some progress in the file that the pattern finds."""
+    with subprocess.Popen([BRINE, *command], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+        try:
+            while not any(has_progress(path) for path in Path().glob(pattern)):
+                assert running.poll() is None
+                time.sleep(0.1)
+            yield running
+        finally:
+            running.kill()
+
+
+def has_progress(path):
+    return query(path, "SELECT * FROM sqlite_schema") and query(path, "SELECT * FROM progress")
+
+
+def test_a_rerun_does_only_what_is_left():
+    accounts = {"weak": bcrypt("tulip7"), "strong": bcrypt("other", 1), "des": crypt("other", "ab")}
+    first, second = audit(accounts), audit(accounts, "--device", "cpu:portable")
+    assert second["summary"]["evaluations"] == 0
+    assert verdicts(second) == verdicts(first) == {"weak": "weak", "strong": "survived", "des": "survived"}
+    assert column(second, "guesses") == {"weak": 10, "strong": 40, "des": 40}
+    assert os.stat("kept").st_mode & 0o777 == 0o600
+
+
+def test_a_nightly_run_tests_changed_hashes_and_says_what_changed():
+    accounts = {"same": pbkdf2("other"), "fixed": pbkdf2("tulip1", 1), "worse": pbkdf2("other", 2)}
+    accounts["still"] = pbkdf2("tulip3", 3)
+    assert set(column(audit(accounts), "change").values()) == {None}
+    accounts |= {"fixed": pbkdf2("other", 4), "worse": pbkdf2("tulip39", 5)}
+    result = audit(accounts)
+    assert result["summary"]["evaluations"] == 80
+    assert column(result, "change") == {"same": None, "fixed": "fixed", "worse": "newly-weak", "still": None}
+    assert report("report", "kept")["accounts"] == result["accounts"]
+
+
+def test_a_new_hash_on_a_tested_salt_gets_every_guess():
+    audit({"old": bcrypt("other")})
+    assert verdicts(audit({"old": bcrypt("other"), "new": bcrypt("tulip0")})) == {"old": "survived", "new": "weak"}
+
+
+def test_changed_guesses_are_noticed_and_earlier_ones_remembered():
+    accounts = {"a": pbkdf2("tulipX"), "b": pbkdf2("other", 1)}
+    audit(accounts)
+    assert verdicts(audit(accounts, words=["tulipX", *WORDS[1:]]))["a"] == "weak"
+    assert audit(accounts)["summary"]["evaluations"] == 0
+    assert audit(accounts, "--pepper-file", write("pepper", ["salt"]))["summary"]["evaluations"] == 40
+
+
+def test_two_pipes_are_never_taken_for_the_same_guesses():
+    command = ["audit", write("hashes", [f"a:{pbkdf2('two')}"]), "-w", "-", "--session", "kept"]
+    assert verdicts(report(*command, stdin=b"one\n")) == {"a": "survived"}
+    assert verdicts(report(*command, stdin=b"two\n")) == {"a": "weak"}
+
+
+def test_no_password_or_exact_rank_is_stored_unless_revealed():
+    accounts = {"a": bcrypt("tulip26")}
+    audit(accounts)
+    assert b"tulip" not in Path("kept").read_bytes()
+    assert query("kept", "SELECT rank FROM weak") == [(100,)]
+    assert query("kept", "SELECT * FROM progress") == []
+    assert column(report("report", "kept", "--reveal"), "password") == {"a": None}
+
+    assert column(audit(accounts, "--reveal"), "password") == {"a": "tulip26"}
+    assert column(report("report", "kept", "--reveal"), "guesses") == {"a": 27}
+    for hidden in (report("report", "kept"), audit(accounts)):
+        assert "tulip" not in json.dumps(hidden)
+        assert column(hidden, "guesses") == {"a": 100}
+
+
+def test_a_second_run_is_refused_but_a_report_is_not():
+    command = ["audit", write("hashes", [f"a:{pbkdf2('other')}"]), "-m", ENDLESS_MASK, "--session", "kept"]
+    with running_until_saved(command, "kept"):
+        done = brine(*command)
+        assert done.returncode == 2
+        assert b"another run" in done.stderr
+        assert verdicts(report("report", "kept")) == {"a": "survived"}
+
+
+def test_an_interrupted_run_resumes_by_itself_and_is_then_removed():
+    command = ["audit", write("hashes", [f"a:{pbkdf2('other')}"]), "-m", ENDLESS_MASK, "--format", "json"]
+    with running_until_saved(command, "state/**/*.session") as running:
+        running.send_signal(signal.SIGINT)
+        running.communicate(timeout=60)
+    (kept,) = Path("state").glob("**/*.session")
+    [(saved,)] = query(kept, "SELECT guesses FROM progress")
+
+    done = brine(*command, "--time", "1s")
+    result = json.loads(done.stdout)
+    assert b"resuming" in done.stderr
+    assert result["accounts"][0]["guesses"] == saved + result["summary"]["evaluations"]
+    assert not kept.exists()
+
+
+def test_short_runs_advance():
+    command = ["audit", write("hashes", [f"a:{bcrypt('other')}"]), "-m", ENDLESS_MASK, "--session", "kept"]
+    counts = [report(*command, "--time", "1s")["accounts"][0]["guesses"] for _ in range(3)]
+    assert 0 < counts[0] < counts[1] < counts[2]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("BRINE_KILL_TRIALS", 2))))
+def test_runs_killed_at_random_end_with_the_planted_verdicts(seed):
+    chance = random.Random(seed)
+    planted = [f"{chance.randrange(1000):03}" for _ in range(6)] + ["999", "none"]
+    makers = [bcrypt, lambda word, salt: pbkdf2(word, salt, 2000), lambda word, salt: crypt(word, f"$1$s{salt}")]
+    hashes = write("hashes", [makers[i % 3](word, i) for i, word in enumerate(planted)])
+    command = ["audit", hashes, "-m", "?d?d?d", "--session", "kept"]
+    for _ in range(3):
+        with subprocess.Popen([BRINE, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:
+            time.sleep(chance.uniform(0, 0.9))
+            running.kill()
+    result = report(*command)
+    assert [entry["verdict"] for entry in result["accounts"]] == ["weak"] * 7 + ["survived"]
+    assert result["accounts"][-1]["guesses"] == 1000
+
+
+def test_a_full_disk_stops_the_run_and_loses_no_recorded_hit():
+    accounts = {"a": pbkdf2("tulip1")}
+    audit(accounts)
+    size = os.stat("kept").st_size
+
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    write("more", [pbkdf2("other", salt) for salt in range(2000)])
+    done = brine("audit", "hashes", "more", "-w", "words", "--session", "kept", preexec_fn=fill_disk)
+    assert done.returncode == 2
+    assert b"session" in done.stderr
+    assert verdicts(report("report", "kept")) == {"a": "weak"}
+
+
+def test_other_files_are_not_taken_for_sessions():
+    hashes = write("hashes", [pbkdf2("x")] * 20)
+    with closing(sqlite3.connect("users.db")) as db:
+        db.execute("CREATE TABLE users (name)")
+    audit({"a": pbkdf2("x")})
+    query("kept", "PRAGMA user_version = 99")
+    for path, cause in [(hashes, b"not a database"), ("users.db", b"not a Brine session"), ("kept", b"newer")]:
+        before = Path(path).read_bytes()
+        for done in (brine("audit", "-", "--session", path, stdin=pbkdf2("x").encode()), brine("report", path)):
+            assert done.returncode == 2
+            assert cause in done.stderr
+        assert Path(path).read_bytes() == before
