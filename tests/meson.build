@@ -6,6 +6,8 @@ planted = static_library('planted', 'unit/planted.c', dependencies: [core, cmock
 unit_tests = [
   'argon2',
   'base',
+  'stream',
+  'reader',
   'des',
   'scheme',
   'prepare',
@@ -27,3 +29,5 @@ foreach name : unit_tests
   )
   test(name, program, timeout: 600)
 endforeach
+
+subdir('fuzz')

@@ -50,7 +50,7 @@ static uint8_t record_start(bytes line) {
 
 bool aligned_recognise(bytes head) {
   bytes line;
-  for (size_t i = 0; i < MOST_TITLE_LINES && text_next_line(&head, &line); i++) {
+  for (size_t i = 0; i < MOST_TITLE_LINES && text_next_unquoted_line(&head, &line); i++) {
     /* Dashes alone may underline a title; psql's rows start with a space. */
     const bool has_corners = text_span(line, "-=: ") < line.size;
     if (record_start(line) || (is_rule(line) && (has_corners || bytes_start_with(head, " "))))
@@ -116,8 +116,7 @@ static bool only_continues(aligned *to) {
     filled |= field.size > 0 ? bit : 0;
     to->continued |= field.size > 0 && field.data[field.size - 1] == '+' ? bit : 0;
   }
-  return expected && !(filled & ~expected) &&
-         grid_traits(to->grid.sheet.job, &to->fields).likeness == LIKE_NOTHING;
+  return expected && !(filled & ~expected) && grid_likeness(&to->fields) == LIKE_NOTHING;
 }
 
 static bool add_row(aligned *to, bytes line, uint64_t number) {
@@ -157,7 +156,7 @@ static bool add_to_record(aligned *to, bytes line) {
   if (!line.data || name.size == 0)
     return true;
   column *field = sheet_find_column(&to->grid.sheet, to->grid.table, name, 0);
-  return field && sheet_put(&to->grid.sheet, field, text_is(text_trim(line), "NULL") ? bytes_of("") : line);
+  return field && sheet_put(&to->grid.sheet, field, text_is_null(text_trim(line)) ? bytes_of("") : line);
 }
 
 static bool take_line(aligned *to, bytes line, uint64_t number) {

@@ -34,7 +34,7 @@ struct splitter {
   uint64_t line;    /* where the row starts */
   size_t open_size; /* of a row that has not ended */
   const char *damage;
-  bool failed;
+  bool spans_lines, failed;
 };
 
 static void on_field(void *data, size_t size, void *opaque) {
@@ -74,9 +74,9 @@ static void on_row(int end, void *opaque) {
   splitter *to = opaque;
   if (!to->failed) {
     const uint8_t *next = to->text.items;
-    for (bytes *field = to->fields.items; field < to->fields.items + to->fields.count; field++) {
-      field->data = next;
-      next += field->size + 1;
+    for (size_t i = 0; i < to->fields.count; i++) {
+      to->fields.items[i].data = next;
+      next += to->fields.items[i].size + 1;
     }
     if (to->fields.count > *to->width && strchr(",:", to->dialect.separator))
       rejoin_hashes(&to->fields);
@@ -93,9 +93,14 @@ static void splitter_start(splitter *to) {
   csv_set_blk_size(&to->parser, SHEET_LONGEST_VALUE);
 }
 
+/* The open field is left out. The others can be trusted, unless it has swallowed other lines. */
 static void end_open_row(splitter *to) {
-  to->damage = "a quote is not closed";
-  csv_fini(&to->parser, on_field, on_row, to);
+  csv_fini(&to->parser, NULL, NULL, NULL);
+  if (to->spans_lines || to->fields.count < 2) {
+    to->damage = "a quote is not closed";
+    on_field(NULL, 0, to);
+  }
+  on_row(0, to);
 }
 
 /* Whether a line can go on with a quoted field. If it shows a hash before the closing quote, or
@@ -124,6 +129,7 @@ static bool splitter_feed(splitter *to, bytes line, uint64_t number) {
     end_open_row(to);
   if (to->open_size == 0)
     to->line = number;
+  to->spans_lines = to->open_size > 0 && (to->spans_lines || line.size > 0);
   if (to->open_size > STREAM_MAX_LINE)
     return fail(to->job->error,
                 "%s: the quoted field at line %" PRIu64 " is longer than %d MiB, which is the limit",
@@ -153,33 +159,42 @@ typedef struct {
 typedef struct {
   dialect dialect;
   unsigned score;
-  size_t rows;
+  size_t early_rows;
   surveyed_row first_hash;
   surveyed_row most_known, widest; /* the candidates for the header */
 } survey;
 
-static bool survey_row(splitter *from) {
-  survey *seen = from->context;
+/* Looks at a row above the first hash. Returns how much it looks like an account's. */
+static hash_likeness survey_early_row(survey *seen, const splitter *from) {
   const surveyed_row row = {from->line, from->fields.count, grid_traits(from->job, &from->fields)};
   const row_traits *traits = &row.traits, *best = &seen->most_known.traits;
-  if (traits->filled == 0)
+  const bool is_all_names = traits->known >= 2 && !traits->has_data;
+  if (traits->likeness > (is_all_names ? LIKE_MAYBE : LIKE_NOTHING))
+    return traits->likeness;
+
+  const bool may_be_header = traits->known >= 2 || (traits->known == 1 && !traits->has_data);
+  if (may_be_header &&
+      (traits->known > best->known || (traits->known == best->known && traits->filled > best->filled)))
+    seen->most_known = row;
+  if (traits->filled > seen->widest.traits.filled)
+    seen->widest = row;
+  seen->early_rows += traits->filled > 0;
+  return LIKE_NOTHING;
+}
+
+static bool survey_row(splitter *from) {
+  survey *seen = from->context;
+  const field_list *fields = &from->fields;
+  const bool is_early = seen->first_hash.line == 0 && seen->early_rows < MOST_TITLE_ROWS;
+  const hash_likeness likeness = is_early ? survey_early_row(seen, from) : grid_likeness(fields);
+  if (likeness == LIKE_NOTHING)
     return true;
-  const hash_likeness likeness = traits->known >= 2 && traits->likeness == LIKE_MAYBE && !traits->has_data
-                                     ? LIKE_NOTHING
-                                     : traits->likeness;
-  seen->score += split_score(likeness, row.width > 1);
-  if (seen->first_hash.line > 0)
-    return true;
-  if (likeness != LIKE_NOTHING) {
-    seen->first_hash = row;
-  } else if (seen->rows++ < MOST_TITLE_ROWS) {
-    const bool may_be_header = traits->known >= 2 || (traits->known == 1 && !traits->has_data);
-    if (may_be_header &&
-        (traits->known > best->known || (traits->known == best->known && traits->filled > best->filled)))
-      seen->most_known = row;
-    if (traits->filled > seen->widest.traits.filled)
-      seen->widest = row;
-  }
+  if (seen->first_hash.line == 0)
+    seen->first_hash = (surveyed_row){from->line, fields->count, grid_traits(from->job, fields)};
+  /* A comment is no row, and what follows `hash:` may be its password: those are left to the lines reader. */
+  if (!bytes_start_with(fields->items[0], "#") &&
+      (from->dialect.separator != ':' || scheme_likeness(fields->items[0]) == LIKE_NOTHING))
+    seen->score += split_score(likeness, fields->count > 1);
   return true;
 }
 
@@ -210,8 +225,9 @@ static survey survey_with(const reading *job, dialect style) {
     number++;
   splitter_free(&lines);
 
+  /* `admin:password` is an account. */
   const row_traits header = header_of(&seen).traits;
-  if (header.names_password || header.known >= 2)
+  if (header.known >= 2 || (header.names_password && style.separator != ':'))
     seen.score += (unsigned)header.known * split_score(LIKE_HASH, true);
   return seen;
 }

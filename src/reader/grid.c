@@ -32,6 +32,13 @@ row_traits grid_traits(const reading *job, const field_list *fields) {
   return row;
 }
 
+hash_likeness grid_likeness(const field_list *fields) {
+  uint64_t best = LIKE_NOTHING;
+  for (size_t i = 0; i < fields->count; i++)
+    best = larger(best, scheme_likeness(fields->items[i]));
+  return (hash_likeness)best;
+}
+
 bool grid_start(grid *to, bytes name, const field_list *fields, bool is_certain) {
   const reading *job = to->sheet.job;
   to->table = sheet_find_table(&to->sheet, name);
@@ -67,32 +74,35 @@ static bool is_decoration(const field_list *fields) {
     if (text_span(fields->items[i], "-= ") < fields->items[i].size)
       return false;
   const bytes first = fields->count > 0 ? text_trim(fields->items[0]) : (bytes){0};
-  return text_span(first, "-= ") == first.size || is_row_count(first) ||
+  return text_span(first, "-=` ") == first.size || is_row_count(first) ||
          (first.data[0] == '#' && fields->count == 1);
 }
 
 /* Exports that were joined together repeat their header. */
 static bool is_another_header(const grid *to, const field_list *fields) {
-  for (size_t i = 0; i < fields->count; i++) {
-    const bytes field = fields->items[i];
-    if (field.size > LONGEST_COLUMN_NAME || (field.size > 0 && is_digit(field.data[0])))
-      return false;
-  }
+  /* Looking names up is slow, and nearly every row has a digit. */
+  const layout *header = &to->table->declared;
+  const bool starts_alike = header->count > 0 && header->items[0]->name.size > 0 &&
+                            bytes_equal(text_trim(fields->items[0]), header->items[0]->name);
+  for (size_t i = 0; i < fields->count && !starts_alike; i++)
+    for (size_t k = 0; k < fields->items[i].size; k++)
+      if (is_digit(fields->items[i].data[k]))
+        return false;
   const row_traits row = grid_traits(to->sheet.job, fields);
   return row.known >= 2 && row.names_password && !row.has_data && row.likeness < LIKE_BROKEN;
 }
 
 bool grid_add(grid *to, uint64_t line, field_list *fields, const char *damage) {
-  if (is_decoration(fields))
+  if (!damage && is_decoration(fields))
     return true;
   if (is_another_header(to, fields))
     return grid_start(to, to->table->name, fields, true);
 
   while (to->width > 0 && fields->count > to->width && fields->items[fields->count - 1].size == 0)
     fields->count--;
-  for (bytes *field = fields->items; field < fields->items + fields->count; field++)
-    if (text_is(*field, "NULL") || text_is(*field, "\\N") || text_is(*field, "(null)"))
-      field->size = 0;
+  for (size_t i = 0; i < fields->count; i++)
+    if (text_is_null(fields->items[i]))
+      fields->items[i].size = 0;
   const sheet_row row = {.table = to->table, .line = line, .damage = damage, .header_fields = to->width};
   return sheet_add_row(&to->sheet, row, &to->table->declared, fields);
 }

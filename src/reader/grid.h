@@ -20,6 +20,9 @@ typedef struct {
 
 row_traits grid_traits(const reading *job, const field_list *fields);
 
+/* The best of the fields'; far quicker than grid_traits. */
+hash_likeness grid_likeness(const field_list *fields);
+
 /* Starts a table. `fields` is NULL if it has no header. Unless the header `is_certain`, the names
  * that we do not know are not kept: the row might be an account with a clear-text password. */
 bool grid_start(grid *to, bytes name, const field_list *fields, bool is_certain);

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <yajl/yajl_parse.h>
 
+#define MOST_TITLE_LINES 5
+
 typedef struct {
   sheet sheet;
   json_tree *tree;
@@ -16,13 +18,28 @@ typedef struct {
   bool is_lines, line_is_bad;
 } json;
 
+/* Hashes may start with a label in braces, and titles and column names may stand in brackets. */
+static bool starts_json(bytes text) {
+  const bytes rest = text_trim(bytes_after(text, 1));
+  return text_span(text, "{[") > 0 &&
+         (rest.size == 0 || text_span(rest, text.data[0] == '{' ? "\"}" : "\"{[]") > 0);
+}
+
+/* The size of the title lines above the JSON; SIZE_MAX if there is no JSON. */
+static size_t titles_size(bytes head) {
+  bytes rest = head, line;
+  for (size_t i = 0; i <= MOST_TITLE_LINES && text_next_line(&rest, &line); i++) {
+    const size_t size = (size_t)(line.data - head.data);
+    if (starts_json(bytes_after(head, size)))
+      return size;
+    if (lines_score(line) > 0 || bytes_contain(line, '"') || bytes_contain(line, '\t'))
+      break;
+  }
+  return SIZE_MAX;
+}
+
 bool json_recognise(bytes head) {
-  head = text_trim(head);
-  if (!bytes_start_with(head, "{") && !bytes_start_with(head, "["))
-    return false;
-  /* Hashes start with labels in braces, and titles and column names may stand in brackets. */
-  const bytes rest = text_trim(bytes_after(head, 1));
-  return rest.size == 0 || text_span(rest, head.data[0] == '{' ? "\"}" : "\"{[]") > 0;
+  return titles_size(head) != SIZE_MAX;
 }
 
 /* True if one line ends a value and the next starts another, which no single document does. */
@@ -56,10 +73,8 @@ static int on_null(void *context) {
   return on_number(context, "", 0);
 }
 
-/* Neither true nor false is a name or a password. */
 static int on_boolean(void *context, int value) {
-  (void)value;
-  return on_null(context);
+  return value ? on_number(context, "true", strlen("true")) : on_null(context);
 }
 
 static int on_key(void *context, const unsigned char *text, size_t size) {
@@ -113,7 +128,8 @@ static bool feed(json *reader, bytes piece) {
     return false;
   reader->line_is_bad = status == yajl_status_error;
   if (reader->line_is_bad && !reader->is_lines)
-    return fail(job->error, "%s: line %" PRIu64 " is not valid JSON", job->name, reader->line);
+    return fail(job->error, "%s: line %" PRIu64 " is not valid JSON; mend it, or use --input-format",
+                job->name, reader->line);
   if (piece.data[piece.size - 1] != '\n')
     return true;
 
@@ -143,8 +159,11 @@ static bool feed_all(json *reader) {
 }
 
 bool json_read(reading *job) {
-  json reader = {.sheet = {job, SHEET_DOCUMENT}, .line = 1};
-  reader.is_lines = strcmp(job->about->format, "jsonl") == 0 || is_json_lines(job->head);
+  const size_t titles = json_recognise(job->head) ? titles_size(job->head) : 0;
+  json reader = {.sheet = {job, SHEET_DOCUMENT},
+                 .line = 1 + text_count(bytes_first(job->head, titles), '\n')};
+  stream_skip(job->input, titles);
+  reader.is_lines = strcmp(job->about->format, "jsonl") == 0 || is_json_lines(bytes_after(job->head, titles));
   job->about->format = reader.is_lines ? "jsonl" : "json";
   reader.tree = json_tree_new(&reader.sheet, reader.is_lines);
   const bool ok = (reader.tree || fail_memory(job->error)) && restart(&reader) && feed_all(&reader);

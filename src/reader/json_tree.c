@@ -10,6 +10,7 @@
 #define LONGEST_KEY 128
 #define LONGEST_PATH 512
 #define ROLE_CACHE_SIZE 1024
+#define SHORTEST_CANDIDATE 12 /* asking whether a value is a hash takes time */
 
 /* What a value is or contains. */
 enum {
@@ -102,12 +103,15 @@ static void drop_from(json_tree *tree, size_t first) {
 /* ---- From held values to rows ---- */
 
 static bool put_fields(json_tree *tree, sheet_table *owner, const node *value) {
-  if (value->kind == JSON_SCALAR) {
+  const bool is_unknown_password =
+      value->role == ROLE_PASSWORD && value->size > 1 && !(value->contents & HAS_PASSWORD);
+  if (value->kind == JSON_SCALAR || (is_unknown_password && tree->path.count > 0)) {
     /* Keys that are data themselves would use up the columns. */
     if (tree->sheet->columns.count > SHEET_MAX_COLUMNS / 10 && value->role == ROLE_NONE && !value->contents)
       return true;
     column *field = sheet_find_column(tree->sheet, owner, byte_array_view(&tree->path), 0);
-    return field && sheet_put(tree->sheet, field, value_of(tree, value));
+    return field &&
+           sheet_put(tree->sheet, field, is_unknown_password ? bytes_of("{...}") : value_of(tree, value));
   }
   const size_t size = tree->path.count;
   for (const node *each = value + 1; each < value + value->size; each += each->size) {
@@ -217,10 +221,9 @@ static bool has_become_list(const json_tree *tree) {
           (open->with_passwords == 1 && (container->contents & HAS_NAME || has_arrays)));
 }
 
-/* Keycloak lists one-time codes and keys beside a user's password, in the same form. */
 static bool is_other_credential(const json_tree *tree, const node *value) {
   const node *type = value->kind == JSON_OBJECT ? member(tree, value, "type") : NULL;
-  return type && !text_is(value_of(tree, type), "password") && member(tree, value, "secretData");
+  return type && member(tree, value, "secretData") && names_other_credential(value_of(tree, type));
 }
 
 /* Hands the last whole value to its container. */
@@ -257,11 +260,17 @@ static column_role role_of_key(json_tree *tree, bytes key) {
   return tree->roles[slot].role;
 }
 
+/* What has no key is its container's value. */
+static column_role inherited_role(const json_tree *tree) {
+  const node *container = &tree->nodes.items[tree->top->node];
+  return container->kind == JSON_OBJECT ? container->role : ROLE_NONE;
+}
+
 static unsigned contents_of(const json_tree *tree, column_role role, bytes value) {
   if (role == ROLE_OTHER_SECRET || role == ROLE_SALT || role == ROLE_ID)
     return 0;
   const hash_likeness least = role == ROLE_HASH || role == ROLE_SECRET ? LIKE_MAYBE : LIKE_HASH;
-  if (role == ROLE_PASSWORD || scheme_likeness(value) >= least)
+  if (role == ROLE_PASSWORD || (value.size >= SHORTEST_CANDIDATE && scheme_likeness(value) >= least))
     return tree->top->is_ignored ? 0 : HAS_PASSWORD;
   if (role == ROLE_NAME)
     return HAS_NAME;
@@ -277,7 +286,8 @@ static bool add_node(json_tree *tree, json_kind kind, bytes value, uint64_t line
                 job->name, line, JSON_MAX_HELD);
   value = bytes_first(value, SHEET_LONGEST_VALUE + 1);
   node added = {tree->key, tree->text.count, value.size, .size = 1, .line = line, .kind = kind};
-  added.role = role_of_key(tree, key_of(tree, &added));
+  const bytes key = key_of(tree, &added);
+  added.role = key.size > 0 || tree->top->is_list ? role_of_key(tree, key) : inherited_role(tree);
   if (kind == JSON_SCALAR)
     added.contents = contents_of(tree, added.role, value);
   if (!byte_array_append(&tree->text, value) || !array_push(&tree->nodes, added))
@@ -287,6 +297,9 @@ static bool add_node(json_tree *tree, json_kind kind, bytes value, uint64_t line
 }
 
 bool json_tree_key(json_tree *tree, bytes key) {
+  /* MongoDB wraps values, as in {"$binary": {"base64": ...}}. */
+  if (text_is(key, "$oid") || text_is(key, "$binary") || text_is(key, "base64"))
+    key.size = 0;
   tree->text.count = tree->key;
   return byte_array_append(&tree->text, bytes_first(key, LONGEST_KEY)) ||
          fail_memory(tree->sheet->job->error);

@@ -17,7 +17,8 @@ typedef struct {
 
 bool ldif_recognise(bytes head) {
   bytes line;
-  for (size_t i = 0; i < MOST_LINES_BEFORE_ENTRY && text_next_line(&head, &line); i += line.data[0] != '#')
+  for (size_t i = 0; i < MOST_LINES_BEFORE_ENTRY && text_next_unquoted_line(&head, &line);
+       i += line.data[0] != '#')
     if (text_starts(line, "dn:: ") || (text_starts(line, "dn:") && bytes_contain(line, '=') &&
                                        scheme_likeness(bytes_after(line, strlen("dn:"))) == LIKE_NOTHING))
       return true;

@@ -7,6 +7,10 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+/* Each of a row's passwords gets a copy of its name and description, so these bound the memory. */
+#define MOST_PASSWORDS 100
+#define LONGEST_DESCRIPTION 1024
+
 typedef struct {
   const cell *cells;
   size_t count;
@@ -67,11 +71,12 @@ static bool pick(const reading *job, const sheet_row *row, picked *found) {
 }
 
 static bool is_account(const sheet_table *owner, const picked *found) {
-  if (found->keycloak_parameters && found->type) /* one-time codes and keys are kept in the same way */
-    return text_is(found->type->value, "password");
+  if (found->keycloak_parameters && found->type && names_other_credential(found->type->value))
+    return false;
   if (!owner->is_sparse || found->has_password_field)
     return true;
-  return found->account && found->account->column == owner->account && owner->account->rank >= RANK_EMAIL;
+  const column *name = found->account ? found->account->column : NULL;
+  return name && (name == owner->account || name->role == ROLE_LOGIN || name->role == ROLE_EMAIL);
 }
 
 static bool describe_person(sheet *from, const picked *found) {
@@ -91,17 +96,20 @@ static bool describe_person(sheet *from, const picked *found) {
   return true;
 }
 
-/* Databases write a binary column in hexadecimal, even if it holds a hash as text. */
+/* A binary column is exported in hexadecimal or Base64, even if it holds a hash as text. */
 static bool unwrap_binary(sheet *from, bytes *value) {
-  if (!text_starts(*value, "\\x") && !text_starts(*value, "0x"))
-    return true;
-  from->decoded.count = 0;
-  if (!array_reserve(&from->decoded, value->size))
+  byte_array *plain = &from->decoded;
+  plain->count = 0;
+  if (!array_reserve(plain, value->size))
     return fail_memory(from->job->error);
-  if (sodium_hex2bin(from->decoded.items, value->size, (const char *)value->data + 2, value->size - 2, NULL,
-                     &from->decoded.count, NULL) == 0 &&
-      scheme_likeness(byte_array_view(&from->decoded)) != LIKE_NOTHING)
-    *value = byte_array_view(&from->decoded);
+  const char *text = (const char *)value->data;
+  const int status =
+      text_starts(*value, "\\x") || text_starts(*value, "0x")
+          ? sodium_hex2bin(plain->items, value->size, text + 2, value->size - 2, NULL, &plain->count, NULL)
+          : sodium_base642bin(plain->items, value->size, text, value->size, NULL, &plain->count, NULL,
+                              sodium_base64_VARIANT_ORIGINAL);
+  if (status == 0 && scheme_likeness(byte_array_view(plain)) == LIKE_HASH)
+    *value = byte_array_view(plain);
   return true;
 }
 
@@ -135,6 +143,27 @@ static bool name_is_in_place(const sheet_row *row, const picked *found) {
          (starts_right || row->cell_count > row->header_fields);
 }
 
+/* A directory entry or a list may hold several passwords for one account. */
+static bool add_passwords(sheet *from, const picked *found, record *entry) {
+  const reading *job = from->job;
+  size_t count = 0;
+  for (const cell *each = found->password; each < found->cells + found->count; each++) {
+    bytes value = each->value;
+    if (each->column != found->password->column || value.size == 0)
+      continue;
+    if (++count > MOST_PASSWORDS)
+      return fail(job->error,
+                  "%s: the account at line %" PRIu64 " has more than %d passwords, which is the limit",
+                  job->name, entry->line, MOST_PASSWORDS);
+    if (!unwrap_binary(from, &value))
+      return false;
+    entry->password = field_of(found, value);
+    if (!database_add(job->db, entry, job->error))
+      return false;
+  }
+  return true;
+}
+
 bool sheet_take_row(sheet *from, const sheet_row *row) {
   const reading *job = from->job;
   record entry = {.line = row->line, .damage = row->damage};
@@ -157,27 +186,12 @@ bool sheet_take_row(sheet *from, const sheet_row *row) {
   }
   if (found.account) {
     found.account->column->gave_account = true;
-    entry.name = found.account->value;
+    entry.name = bytes_first(found.account->value, LONGEST_DESCRIPTION);
   }
   if (!describe_person(from, &found))
     return false;
-  entry.about = byte_array_view(&from->about);
+  entry.about = bytes_first(byte_array_view(&from->about), LONGEST_DESCRIPTION);
 
-  if (!found.password) {
-    row->table->password->gave_password = true;
-    return database_add(job->db, &entry, job->error);
-  }
-  /* A directory entry or a list may hold several passwords for one entry. */
-  found.password->column->gave_password = true;
-  for (const cell *each = found.password; each < found.cells + found.count; each++) {
-    bytes value = each->value;
-    if (each->column != found.password->column || value.size == 0)
-      continue;
-    if (!unwrap_binary(from, &value))
-      return false;
-    entry.password = field_of(&found, value);
-    if (!database_add(job->db, &entry, job->error))
-      return false;
-  }
-  return true;
+  (found.password ? found.password->column : row->table->password)->gave_password = true;
+  return found.password ? add_passwords(from, &found, &entry) : database_add(job->db, &entry, job->error);
 }

@@ -85,6 +85,8 @@ column *sheet_find_column(sheet *to, sheet_table *owner, bytes name, uint32_t po
   }
   added->named_hash = is_named_by(to->job->hash_field, added);
   added->named_account = is_named_by(to->job->account_field, added);
+  to->has_hash_field |= added->named_hash;
+  to->has_account_field |= added->named_account;
   owner->is_gitea |= added->role == ROLE_GITEA_ALGORITHM;
   return added;
 }
@@ -141,7 +143,8 @@ static bool empty_window(sheet *from, bool is_last) {
 static bool window_is_full(const sheet *to, const sheet_table *next) {
   if (!to->has_unsettled_rows)
     return to->window_size >= SHORT_WINDOW;
-  if (to->kind == SHEET_DOCUMENT && to->job->hash_field) /* the key may yet turn up in any table */
+  if (to->kind == SHEET_DOCUMENT && to->job->hash_field &&
+      !to->has_hash_field) /* the key may yet turn up in any table */
     return false;
   return to->window_size >= (next && !next->has_rows ? LONG_WINDOW / 2 : LONG_WINDOW);
 }
@@ -217,15 +220,10 @@ static bool list_labels(sheet *from, bool of_passwords, const char **list) {
 
 static bool describe(sheet *from) {
   const reading *job = from->job;
-  bool has_hash_field = !job->hash_field, has_account_field = !job->account_field;
-  for (size_t i = 0; i < from->columns.count; i++) {
-    has_hash_field |= from->columns.items[i]->named_hash;
-    has_account_field |= from->columns.items[i]->named_account;
-  }
-  if (!has_hash_field || !has_account_field)
-    return fail(job->error, "%s: has no column '%s'; check %s", job->name,
-                has_hash_field ? job->account_field : job->hash_field,
-                has_hash_field ? "--account-field" : "--hash-field");
+  if (job->hash_field && !from->has_hash_field)
+    return fail(job->error, "%s: has no column '%s'; check --hash-field", job->name, job->hash_field);
+  if (job->account_field && !from->has_account_field)
+    return fail(job->error, "%s: has no column '%s'; check --account-field", job->name, job->account_field);
   if (!list_labels(from, true, &job->about->hash_field) ||
       !list_labels(from, false, &job->about->account_field))
     return false;

@@ -40,8 +40,8 @@ typedef struct {
   arena values;
   size_t window_size;
   uint64_t windows;
-  bool has_unsettled_rows;
-  byte_array about, decoded; /* room for one row */
+  bool has_unsettled_rows, has_hash_field, has_account_field; /* the fields of the options */
+  byte_array about, decoded;                                  /* room for one row */
 } sheet;
 
 typedef ARRAY(bytes) field_list;

@@ -21,12 +21,11 @@ bool sql_recognise(bytes head) {
                                        "REPLACE INTO ", "CREATE TABLE ",   "CREATE ROLE ",
                                        "ALTER ROLE ",   "PRAGMA ",         "/*!",
                                        "-- MySQL dump", "-- MariaDB dump", "-- PostgreSQL database "};
-  size_t quotes = 0; /* while they are odd, the line is inside a field of a CSV file */
-  for (bytes line; text_next_line(&head, &line); quotes += text_count(line, '"')) {
+  for (bytes line; text_next_unquoted_line(&head, &line);) {
     bool fits = text_starts(line, "COPY ") && text_has(line, " stdin;");
     for (size_t i = 0; i < COUNT_OF(starts) && !fits; i++)
       fits = text_starts(line, starts[i]);
-    if (fits && quotes % 2 == 0)
+    if (fits)
       return true;
   }
   return false;

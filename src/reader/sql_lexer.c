@@ -36,7 +36,8 @@ static void keep(sql_lexer *from, bytes more) {
 }
 
 static void keep_byte(sql_lexer *from, int byte) {
-  keep(from, (bytes){&(uint8_t){(uint8_t)byte}, 1});
+  if (from->text.count <= SHEET_LONGEST_VALUE && !array_push(&from->text, (uint8_t)byte))
+    from->failed = !fail_memory(from->job->error);
 }
 
 static void fail_unclosed(sql_lexer *from, const char *what) {
@@ -121,7 +122,7 @@ static void read_quoted(sql_lexer *from, int closer, sql_dialect dialect) {
   }
 }
 
-static bool is_word_byte(int byte) {
+static inline bool is_word_byte(int byte) {
   return byte != END && (is_letter((uint8_t)byte) || is_digit((uint8_t)byte) || byte == '_');
 }
 
@@ -154,8 +155,12 @@ static bool read_dollar_quoted(sql_lexer *from) {
 }
 
 static token_kind read_word(sql_lexer *from) {
-  while (is_word_byte(look(from, 0)))
-    keep_byte(from, take(from));
+  while (is_word_byte(look(from, 0))) {
+    const size_t start = from->at;
+    while (from->at < from->window.size && is_word_byte(from->window.data[from->at]))
+      from->at++;
+    keep(from, (bytes){from->window.data + start, from->at - start});
+  }
   const bytes word = byte_array_view(&from->text);
   const bool is_hex = text_is(word, "X"), has_escapes = text_is(word, "E");
   if ((is_hex || has_escapes) && look(from, 0) == '\'') {

@@ -20,7 +20,10 @@ static inline bool is_letter(uint8_t byte) {
   return byte >= 0x80 || (lower_case(byte) >= 'a' && lower_case(byte) <= 'z');
 }
 
+/* Also takes off a BOM, which files that were joined together have in their middle. */
 static inline bytes text_trim(bytes text) {
+  if (bytes_start_with(text, "\xef\xbb\xbf"))
+    text = bytes_after(text, 3);
   while (text.size > 0 && is_blank(text.data[0]))
     text = bytes_after(text, 1);
   while (text.size > 0 && is_blank(text.data[text.size - 1]))
@@ -63,6 +66,11 @@ static inline bool text_is(bytes text, const char *word) {
   return text.size == strlen(word) && text_starts(text, word);
 }
 
+/* How tables show a database's NULL. */
+static inline bool text_is_null(bytes text) {
+  return text_is(text, "NULL") || text_is(text, "\\N") || text_is(text, "(null)");
+}
+
 /* Takes the next line that is not blank out of `rest`, trimmed. False if there is none. */
 static inline bool text_next_line(bytes *rest, bytes *line) {
   while (rest->data) {
@@ -71,6 +79,16 @@ static inline bool text_next_line(bytes *rest, bytes *line) {
       return true;
   }
   return false;
+}
+
+/* The same, but it passes over the lines that start inside a quoted field, should the text be CSV. */
+static inline bool text_next_unquoted_line(bytes *rest, bytes *line) {
+  if (!text_next_line(rest, line))
+    return false;
+  bytes inner;
+  for (size_t quotes = text_count(*line, '"'); quotes % 2 == 1 && text_next_line(rest, &inner);)
+    quotes += text_count(inner, '"');
+  return true;
 }
 
 static inline bytes text_without_cr(bytes line) {

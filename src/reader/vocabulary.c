@@ -31,7 +31,7 @@ static const struct {
     {ROLE_PERSON,
      " fullname firstname lastname middlename givenname familyname surname sn displayname realname gecos"
      " fname lname namefirst namelast usernicename userrealname vorname nachname prenom prénom "},
-    {ROLE_ID, " id pk uuid guid idoid dn "},
+    {ROLE_ID, " id pk uuid guid  dn "},
     {ROLE_SALT, " salt passwordsalt "},
     {ROLE_GITEA_ALGORITHM, " passwdhashalgo "},
     {ROLE_KEYCLOAK_PARAMETERS, " credentialdata "},
@@ -114,6 +114,11 @@ bool path_is_foreign(bytes path) {
 
 bool names_account_list(bytes name) {
   return strstr(" users accounts logins members ", fold(name).text);
+}
+
+bool names_other_credential(bytes type) {
+  static const char *const parts[] = {"otp", "webauthn", "recovery", "history", "kerberos", "secret"};
+  return has_part(type, parts, COUNT_OF(parts));
 }
 
 bool option_means(const char *option, bytes name) {

@@ -49,6 +49,9 @@ bool path_is_foreign(bytes path);
 /* True for a key such as `users`. */
 bool names_account_list(bytes name);
 
+/* True for Keycloak's types of credential that are stored like a password but are none. */
+bool names_other_credential(bytes type);
+
 /* True if the user's --hash-field or --account-field means this name. Either may leave out leading
  * parts, so `password` and `public.users.password` both mean `users.password`. */
 bool option_means(const char *option, bytes name);
