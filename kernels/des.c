@@ -1,5 +1,6 @@
 /* Bit-sliced DES crypt: each unit encrypts a zero block under one column of keys, and compares. */
 #include "des_compare.h"
+#include "des_narrow.h"
 #include "des_round.h"
 #include "des_slice.h"
 
@@ -17,25 +18,14 @@ KERNEL_INLINE u32 find_job(GLOBAL const des_job *jobs, u32 count, u32 unit) {
   return low;
 }
 
-/* Shows NVIDIA's compiler that a narrow warp shares a value, which it then keeps in a uniform register.
- * Those are read for free, while the ordinary registers' ports are what holds the multiplications back. */
-KERNEL_INLINE u32 warp_wide(des_form form, u32 value) {
-#if ON_NVIDIA
-  if (form.narrow)
-    __asm__ volatile("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(value));
-#endif
-  (void)form;
-  return value;
-}
-
 KERNEL_INLINE void load_key(word key[DES_KEY_PLANES], des_form form, GLOBAL const word *planes, u32 column,
-                            u64 job_tail) {
-  const u64 tail = (u64)warp_wide(form, (u32)(job_tail >> 32)) << 32 | warp_wide(form, (u32)job_tail);
+                            u64 tail) {
+  GLOBAL const word *own = planes + first_plane(column, DES_KEY_PLANES);
   UNROLL
   for (u32 i = 0; i < DES_KEY_PLANES; i++) {
     key[i] = shared_plane(tail, des_key_bit(i));
-    if (!form.narrow || des_key_bit(i) >= 64 - 8 * DES_NARROW_CHARACTERS)
-      key[i] |= planes[plane_index(column, DES_KEY_PLANES, i)];
+    if (!form.narrow || is_in_narrow_table(i))
+      key[i] |= own[i * PLANE_STEP];
   }
 }
 
@@ -48,20 +38,20 @@ KERNEL_INLINE void run_unit(des_form form, u32 place, DES_PARAMETERS) {
   const bool is_padding = first_key >= job.keys;
 
   word key[DES_KEY_PLANES], block[DES_BLOCK_PLANES];
-  des_cipher cipher;
   load_key(key, form, planes, job.first_column + (is_padding ? 0 : own_column), job.tail);
-  des_set_up(&cipher, key, warp_wide(form, targets[job.target].salt));
 
   const bool may_pause = form.salt_bits == DES_SALT_REACH;
-  UNROLL
+  if (may_pause && !(args.begins && args.ends))
+    saved += first_plane(place, DES_BLOCK_PLANES);
+  GPU_UNROLL
   for (u32 i = 0; i < DES_BLOCK_PLANES; i++)
-    block[i] = may_pause && !args.begins ? saved[plane_index(place, DES_BLOCK_PLANES, i)] : ZERO_WORD;
-  des_encrypt(&cipher, form, args.iterations, block);
+    block[i] = may_pause && !args.begins ? saved[i * PLANE_STEP] : ZERO_WORD;
+  des_encrypt(form, key, targets[job.target].salt, args.iterations, block);
 
   if (may_pause && !args.ends) {
-    UNROLL
+    GPU_UNROLL
     for (u32 i = 0; i < DES_BLOCK_PLANES; i++)
-      saved[plane_index(place, DES_BLOCK_PLANES, i)] = block[i];
+      saved[i * PLANE_STEP] = block[i];
   } else if (!is_padding) {
     const des_hit first = {0, job_index, first_key};
     const des_comparison with = {marks, filters, hits, hit_count, args.hit_room};
@@ -76,10 +66,10 @@ KERNEL_INLINE void run_unit(des_form form, u32 place, DES_PARAMETERS) {
              filters, hits, hit_count);                                                                      \
   }
 
-DES_KERNEL(des_crypt, 12, false)
+DES_KERNEL(des_crypt, DES_CRYPT_SALT_BITS, false)
 DES_KERNEL(des_bsdi, DES_SALT_REACH, false)
 #if ON_GPU
-DES_KERNEL(des_crypt_narrow, 12, true)
+DES_KERNEL(des_crypt_narrow, DES_CRYPT_SALT_BITS, true)
 #endif
 
 #define KERNELS(X) X(des_slice, des_slicing, 4) X(des_crypt, des_launch, 8) X(des_bsdi, des_launch, 8)

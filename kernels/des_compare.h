@@ -76,7 +76,7 @@ KERNEL_INLINE void des_compare(const word block[DES_BLOCK_PLANES], des_target ag
       const u32 row = 31 - (u32)leading_zeros(left), key = row * SLICES + element;
       left ^= 1u << row;
       des_hit hit = {0, first.job, first.key + key};
-      UNROLL
+      GPU_UNROLL
       for (u32 i = 0; i < 64; i++)
         hit.mark |= (u64)(SLICE(bits[i], element) >> row & 1) << i;
       if (key >= keys || !is_among(marks, against.marks, hit.mark))

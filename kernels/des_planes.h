@@ -14,10 +14,11 @@
 #define GPU_UNROLL
 #endif
 
-/* Where a plane lies in a buffer with `planes` for each column. */
-KERNEL_INLINE u32 plane_index(u32 column, u32 planes, u32 plane) {
-  const u32 together = ON_GPU ? DES_WARP : 1;
-  return (column / together * planes + plane) * together + column % together;
+/* In a buffer, from one of a column's planes to the next. */
+#define PLANE_STEP (ON_GPU ? DES_WARP : 1)
+
+KERNEL_INLINE u32 first_plane(u32 column, u32 planes_each) {
+  return column / PLANE_STEP * PLANE_STEP * planes_each + column % PLANE_STEP;
 }
 
 /* The plane of a number that all slices share. */
@@ -30,10 +31,9 @@ KERNEL_INLINE void transpose(word rows[32]) {
   UNROLL
   for (u32 level = 0; level < 5; level++) {
     const u32 distance = 1u << level, low = ~0u / ((1u << distance) + 1);
-    UNROLL
-    for (u32 i = 0; i < 32; i++) {
-      if (i & distance)
-        continue;
+    GPU_UNROLL
+    for (u32 pair = 0; pair < 16; pair++) {
+      const u32 i = pair + (pair & ~(distance - 1));
       const word first = rows[i], second = rows[i + distance];
       rows[i] = bit_select(SPLAT(low), first, second << distance);
       rows[i + distance] = bit_select(SPLAT(low), first >> distance, second);

@@ -17,6 +17,13 @@ typedef struct {
 #include "des_input_cpu.h"
 #endif
 
+/* gcc would make a gate of its own out of a NOT that two gates share. */
+#if !ON_GPU && SLICES == 8
+#define and_not(a, b) ((word)_mm256_andnot_si256((__m256i)(b), (__m256i)(a)))
+#else
+#define and_not(a, b) ((a) & ~(b))
+#endif
+
 #if HAS_LUT3
 #include "des_gates_lut3.h"
 #elif ON_GPU || defined(KERNEL_NEON)
@@ -32,14 +39,15 @@ KERNEL_INLINE void des_round(const des_cipher *cipher, des_form form, u32 shift,
 #define SBOX(box, a, b, c, d)                                                                                \
   des_sbox_##box(INPUT(box, 0), INPUT(box, 1), INPUT(box, 2), INPUT(box, 3), INPUT(box, 4), INPUT(box, 5),   \
                  &left[(a)-1], &left[(b)-1], &left[(c)-1], &left[(d)-1])
+  /* Boxes that share salt bits are neighbours. Box 1 takes nothing from box 3, so rounds can overlap. */
   SBOX(1, 9, 17, 23, 31);
   SBOX(5, 8, 14, 25, 3);
   SBOX(2, 13, 28, 2, 18);
   SBOX(6, 4, 29, 11, 19);
-  SBOX(3, 24, 16, 30, 6);
-  SBOX(7, 32, 12, 22, 7);
   SBOX(4, 26, 20, 10, 1);
   SBOX(8, 5, 27, 15, 21);
+  SBOX(7, 32, 12, 22, 7);
+  SBOX(3, 24, 16, 30, 6);
 #undef SBOX
 #undef INPUT
 }
@@ -61,32 +69,51 @@ KERNEL_INLINE void des_four_rounds(const des_cipher *cipher, des_form form, u32 
   des_round(cipher, form, des_shifts[first + 3], block + 32, block);
 }
 
-/* The rounds are spelt out because compilers refuse to unroll so much. All threads of a group must call it.
- */
-KERNEL_INLINE void des_encrypt(const des_cipher *cipher, des_form form, u32 times,
+/* `times` is not 0. All threads of a group must call it. */
+KERNEL_INLINE void des_encrypt(des_form form, const word key[DES_KEY_PLANES], u32 salt, u32 times,
                                word block[DES_BLOCK_PLANES]) {
+  /* Compilers take far longer over a loop on their caller's memory. */
+  word state[DES_BLOCK_PLANES];
+  UNROLL
+  for (u32 i = 0; i < DES_BLOCK_PLANES; i++)
+    state[i] = block[i];
+  des_cipher cipher;
+  des_set_up(&cipher, key, salt);
+#if ON_NVIDIA
+  if (form.narrow) {
+    narrow_set_up(&cipher.factors, key, salt);
+    if (times == 0)
+      state[0] = crowd_registers(salt);
+  }
+#endif
   NO_UNROLL
-  for (u32 i = 0; i < times; i++) {
+  do {
 #if ON_NVIDIA
     /* The loop outgrows the instruction cache; warps that stay together fetch it only once. */
     group_barrier();
 #endif
-    des_four_rounds(cipher, form, 0, block);
-    des_four_rounds(cipher, form, 4, block);
-    des_four_rounds(cipher, form, 8, block);
-    des_four_rounds(cipher, form, 12, block);
-    des_swap_halves(block);
-  }
+    /* Spelt out, because compilers refuse to unroll so much. */
+    des_four_rounds(&cipher, form, 0, state);
+    des_four_rounds(&cipher, form, 4, state);
+    des_four_rounds(&cipher, form, 8, state);
+    des_four_rounds(&cipher, form, 12, state);
+    des_swap_halves(state);
+  } while (--times > 0);
+  UNROLL
+  for (u32 i = 0; i < DES_BLOCK_PLANES; i++)
+    block[i] = state[i];
 }
 #else
-KERNEL_INLINE void des_encrypt(const des_cipher *cipher, des_form form, u32 times,
+KERNEL_INLINE void des_encrypt(des_form form, const word key[DES_KEY_PLANES], u32 salt, u32 times,
                                word block[DES_BLOCK_PLANES]) {
+  des_cipher cipher;
+  des_set_up(&cipher, key, salt);
   /* The halves exchange their addresses instead of their contents. */
   word *left = block, *right = block + 32;
   for (u32 i = 0; i < times; i++) {
     NO_UNROLL
     for (u32 round = 0; round < 16; round++) {
-      des_round(cipher, form, des_shifts[round], left, right);
+      des_round(&cipher, form, des_shifts[round], left, right);
       word *const changed = left;
       left = round < 15 ? right : left;
       right = round < 15 ? changed : right;

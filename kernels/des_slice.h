@@ -5,23 +5,59 @@
 #include "des_planes.h"
 #include "des_round.h"
 
-KERNEL_INLINE void set_number(word numbers[64], u32 row, u32 element, u64 number) {
-  (void)element; /* a GPU's word has only one */
-  SLICE(numbers[row], element) = (u32)number;
-  SLICE(numbers[32 + row], element) = (u32)(number >> 32);
+/* One column's keys. Key n's further blocks are fold_starts[n] to fold_starts[n + 1]. */
+typedef struct {
+  GLOBAL const u64 *keys;
+  GLOBAL const u32 *fold_starts;
+  GLOBAL const u64 *fold_blocks;
+} key_column;
+
+/* Block 0 is the key itself; a key that has no such block gives zero. */
+KERNEL_INLINE u64 key_block(key_column from, u32 key, u32 number) {
+  if (number == 0)
+    return from.keys[key];
+  const u32 at = from.fold_starts[key] + number - 1;
+  return at < from.fold_starts[key + 1] ? from.fold_blocks[at] : 0;
 }
 
-/* From what set_number wrote to a plane for each bit of those numbers. */
-KERNEL_INLINE void to_planes(word numbers[64]) {
-  transpose(numbers);
-  transpose(numbers + 32);
+/* XORs one block of each key into `bits`, which has a plane for each bit. */
+KERNEL_INLINE void add_blocks(word bits[64], key_column from, u32 number) {
+  word low[32], high[32];
+  GPU_UNROLL
+  for (u32 row = 0; row < 32; row++) {
+    for (u32 element = 0; element < SLICES; element++) {
+      const u64 block = key_block(from, row * SLICES + element, number);
+      SLICE(low[row], element) = (u32)block;
+      SLICE(high[row], element) = (u32)(block >> 32);
+    }
+  }
+  transpose(low);
+  transpose(high);
+  GPU_UNROLL
+  for (u32 i = 0; i < 32; i++) {
+    bits[i] ^= low[i];
+    bits[32 + i] ^= high[i];
+  }
+}
+
+/* Sets the slices whose keys go on after that block. False if there are none. */
+KERNEL_INLINE bool find_longer(word *longer, key_column from, u32 number) {
+  bool any = false;
+  *longer = ZERO_WORD;
+  NO_UNROLL
+  for (u32 key = 0; key < COLUMN_KEYS; key++) {
+    const bool goes_on = from.fold_starts[key] + number < from.fold_starts[key + 1];
+    SLICE(*longer, key % SLICES) |= (u32)goes_on << key / SLICES;
+    any |= goes_on;
+  }
+  return any;
 }
 
 KERNEL_INLINE void rotate_key(word key[DES_KEY_PLANES]) {
-  UNROLL
+  GPU_UNROLL
   for (u32 start = 0; start < DES_KEY_PLANES; start += DES_HALF_KEY) {
     const word first = key[start];
-    UNROLL
+    GPU_UNROLL
     for (u32 i = start; i < start + DES_HALF_KEY - 1; i++)
       key[i] = key[i + 1];
     key[start + DES_HALF_KEY - 1] = first;
@@ -32,10 +68,10 @@ KERNEL_INLINE void rotate_key(word key[DES_KEY_PLANES]) {
  * moves the key where des_encrypt would be sixteen times the code. */
 KERNEL_INLINE void encrypt_keys(word bits[64], word chosen) {
   word key[DES_KEY_PLANES], block[DES_BLOCK_PLANES];
-  UNROLL
+  GPU_UNROLL
   for (u32 i = 0; i < DES_KEY_PLANES; i++)
     key[i] = bits[des_key_bit(i)];
-  UNROLL
+  GPU_UNROLL
   for (u32 i = 0; i < DES_BLOCK_PLANES; i++)
     block[i] = bits[des_block_bit(i)];
 
@@ -52,52 +88,29 @@ KERNEL_INLINE void encrypt_keys(word bits[64], word chosen) {
     }
   }
   des_swap_halves(block);
-  UNROLL
+  GPU_UNROLL
   for (u32 i = 0; i < DES_BLOCK_PLANES; i++)
     bits[des_block_bit(i)] = bit_select(chosen, block[i], bits[des_block_bit(i)]);
 }
 
-/* Folds in block `step` of those keys that have one. False if none has. */
-KERNEL_INLINE bool fold(word bits[64], u32 step, GLOBAL const u32 *starts, GLOBAL const u64 *blocks) {
-  word more[64], longer = ZERO_WORD;
-  bool any = false;
-  GPU_UNROLL
-  for (u32 row = 0; row < 32; row++) {
-    for (u32 element = 0; element < SLICES; element++) {
-      const u32 key = row * SLICES + element, at = starts[key] + step;
-      const bool has_block = at < starts[key + 1];
-      set_number(more, row, element, has_block ? blocks[at] : 0);
-      SLICE(longer, element) |= (u32)has_block << row;
-      any |= has_block;
-    }
-  }
-  if (!any)
-    return false;
-  encrypt_keys(bits, longer);
-  to_planes(more);
-  UNROLL
-  for (u32 i = 0; i < 64; i++)
-    bits[i] ^= more[i];
-  return true;
-}
-
-/* Key n's further blocks are fold_starts[n] to fold_starts[n + 1]. */
 KERNEL(des_slice, DES_GROUP_SIZE, const des_slicing args, GLOBAL const u64 *keys,
        GLOBAL const u32 *fold_starts, GLOBAL const u64 *fold_blocks, GLOBAL word *planes) {
   const u32 column = GROUP_INDEX * GROUP_SIZE + THREAD_INDEX, first = column * COLUMN_KEYS;
   if (column >= args.columns)
     return;
-  word bits[64];
+  const key_column from = {keys + first, fold_starts + (args.folds ? first : 0), fold_blocks};
+  word bits[64] = {ZERO_WORD}, longer;
+  NO_UNROLL
+  for (u32 number = 0;; number++) {
+    add_blocks(bits, from, number);
+    if (!args.folds || !find_longer(&longer, from, number))
+      break;
+    encrypt_keys(bits, longer);
+  }
+  GLOBAL word *own = planes + first_plane(column, DES_KEY_PLANES);
   GPU_UNROLL
-  for (u32 row = 0; row < 32; row++)
-    for (u32 element = 0; element < SLICES; element++)
-      set_number(bits, row, element, (keys + first)[row * SLICES + element]);
-  to_planes(bits);
-  for (u32 step = 0; args.folds && fold(bits, step, fold_starts + first, fold_blocks); step++)
-    continue;
-  UNROLL
   for (u32 i = 0; i < DES_KEY_PLANES; i++)
-    planes[plane_index(column, DES_KEY_PLANES, i)] = bits[des_key_bit(i)];
+    own[i * PLANE_STEP] = bits[des_key_bit(i)];
 }
 
 #endif
