@@ -171,8 +171,7 @@ phrase story_members(const report *r, const account_group *group) {
 
 phrase story_setting(const report *r, const account_group *group) {
   const brine_account account = brine_get_account(r->audit, group->members[0]);
-  return phrase_of("%s%s%s", account.scheme, account.parameter_count > 0 ? " " : "",
-                   parameters_phrase(&account).text);
+  return setting_phrase(&account);
 }
 
 statement story_grade(const report *r, const account_group *group) {

@@ -75,8 +75,7 @@ static bool fill_weak(report *r, size_t index, table_row *row) {
   row->cells[3] = password;
   if (size == 0 || (size < sizeof(phrase) - 2 && (password[0] == ' ' || password[size - 1] == ' ')))
     table_set(row, 3, phrase_of("\"%s\"", password));
-  if (account.guesses > 0)
-    table_set(row, 4, phrase_of("%s%s", account.password ? "" : "<= ", grouped(account.guesses).text));
+  table_set(row, 4, guesses_phrase(&account, "<= "));
   table_set(row, 5, remarks_phrase(&account));
   return true;
 }

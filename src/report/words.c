@@ -14,6 +14,16 @@ const term verdict_terms[] = {
     [BRINE_UNTESTED] = {"untested", "untested"},
 };
 
+const char *const verdict_meanings[] = {
+    [BRINE_WEAK] = "The password was guessed",
+    [BRINE_SURVIVED] = "No guess matched",
+    [BRINE_NO_PASSWORD] = "Anyone can log in",
+    [BRINE_DISABLED] = "No hash to test",
+    [BRINE_UNSUPPORTED] = "Of a kind that cannot be tested",
+    [BRINE_MALFORMED] = "The entry is damaged",
+    [BRINE_UNTESTED] = "No guess was tried",
+};
+
 const term finding_terms[] = {
     [BRINE_OBSOLETE_SCHEME] = {"obsolete-scheme", "obsolete scheme"},
     [BRINE_LOW_COST] = {"low-cost", "low cost"},
@@ -81,6 +91,22 @@ phrase parameters_phrase(const brine_account *account) {
     phrase_add(&out, " ",
                phrase_of("%s=%" PRIu64, account->parameters[i].name, account->parameters[i].value).text);
   return out;
+}
+
+phrase setting_phrase(const brine_account *account) {
+  phrase out = {""};
+  if (account->scheme)
+    phrase_add(&out, " ", account->scheme);
+  if (account->parameter_count > 0)
+    phrase_add(&out, " ", parameters_phrase(account).text);
+  return out;
+}
+
+phrase guesses_phrase(const brine_account *account, const char *at_most) {
+  if (account->guesses == 0)
+    return (phrase){""};
+  const bool rounded = account->verdict == BRINE_WEAK && !account->password;
+  return phrase_of("%s%s", rounded ? at_most : "", grouped(account->guesses).text);
 }
 
 phrase findings_phrase(unsigned findings) {

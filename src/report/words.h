@@ -8,6 +8,7 @@ typedef struct {
 } term;
 
 extern const term verdict_terms[BRINE_VERDICT_COUNT];
+extern const char *const verdict_meanings[BRINE_VERDICT_COUNT];
 extern const term finding_terms[BRINE_FINDING_COUNT];
 extern const term origin_terms[];
 extern const term change_terms[];
@@ -31,6 +32,12 @@ phrase accounts_counted(uint64_t number);
 
 /* "m=65536 t=3 p=4" */
 phrase parameters_phrase(const brine_account *account);
+
+/* "bcrypt cost=5" */
+phrase setting_phrase(const brine_account *account);
+
+/* The guesses tested, if any, after `at_most` where that is a rounded rank. */
+phrase guesses_phrase(const brine_account *account, const char *at_most);
 
 /* "low cost, short salt" */
 phrase findings_phrase(unsigned findings);
