@@ -38,7 +38,7 @@ static bool is_cpu(const char *device) {
   return strncmp(device, "cpu", 3) == 0;
 }
 
-/* Every GPU that an audit would use, and the CPU at its best instruction set, which is listed first. */
+/* Every GPU that an audit would use, and the CPU once: plain "cpu" is its best instruction set. */
 static void add_device(void *context, const brine_device *device) {
   device_list *list = context;
   if (device->problem || (is_cpu(device->name) ? list->has_cpu : !device->is_default))
@@ -88,16 +88,32 @@ static void print_result(const brine_audit *audit, const workload *work, const c
     say("%s: %s", work->name, account.reason);
 }
 
+typedef struct {
+  brine_audit *audit;
+  double wanted, started; /* seconds */
+} stopwatch;
+
+/* A time limit would count the device's start-up, which can outlast a whole measurement. */
+static void watch_time(void *context, const brine_progress *progress) {
+  stopwatch *watch = context;
+  if (progress->evaluations == 0)
+    watch->started = progress->seconds;
+  else if (progress->seconds >= watch->started + watch->wanted)
+    brine_cancel(watch->audit);
+}
+
 static bool measure(const workload *work, const char *device, const settings *chosen, size_t row,
                     brine_error *error) {
   static const char *const mask = "?a?a?a?a?a?a?a?a";
+  brine_audit *audit = brine_new(error);
+  stopwatch watch = {.audit = audit, .wanted = chosen->run.seconds > 0 ? chosen->run.seconds : 1};
   const brine_run_options options = {.guesses.masks = {&mask, 1},
-                                     .seconds = chosen->run.seconds > 0 ? chosen->run.seconds : 1,
                                      .devices = device,
-                                     .threads = chosen->run.threads};
+                                     .threads = chosen->run.threads,
+                                     .on_progress = watch_time,
+                                     .context = &watch};
   char line[256];
   snprintf(line, sizeof line, "bench:%s\n", work->hash);
-  brine_audit *audit = brine_new(error);
   const bool ok = audit && brine_read_memory(audit, work->name, line, strlen(line), NULL, error) &&
                   brine_run(audit, &options, error);
   if (ok)

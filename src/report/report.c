@@ -1,28 +1,22 @@
 #include "report/report.h"
 
 #include "base/error.h"
+#include "base/hex_word.h"
 #include "report/glyph.h"
 
 #include <errno.h>
-#include <sodium/utils.h>
 
 const char *report_password(report *r, const brine_account *account) {
   if (!account->password)
     return "";
   const bytes password = {account->password, account->password_size};
-  const size_t room = 2 * password.size + sizeof "$HEX[]";
-  if (!array_reserve(&r->password, room)) {
-    r->out.failure = ENOMEM;
-    return "";
-  }
-  char *text = (char *)r->password.items;
-  if (glyph_worst(password) == GLYPH_PLAIN && !bytes_start_with(password, "$HEX[")) {
-    *(char *)mempcpy(text, password.data, password.size) = '\0';
-  } else {
-    char *digits = sodium_bin2hex(stpcpy(text, "$HEX["), 2 * password.size + 1, password.data, password.size);
-    stpcpy(digits + 2 * password.size, "]");
-  }
-  return text;
+  const bool plain = glyph_worst(password) == GLYPH_PLAIN && !bytes_start_with(password, "$HEX[");
+  byte_array *text = &r->password;
+  text->count = 0;
+  if ((plain ? byte_array_append(text, password) : hex_word_encode(password, text)) && array_push(text, 0))
+    return (const char *)text->items;
+  r->out.failure = ENOMEM;
+  return "";
 }
 
 bool brine_write_report(const brine_audit *audit, const brine_report_options *options, FILE *out,
