@@ -61,7 +61,7 @@ core = declare_dependency(link_whole: core_library, include_directories: include
 
 subdir('cli')
 subdir('bench')
-brine = executable('brine', 'cli/main.c', dependencies: command, link_args: ['-Wl,--unresolved-symbols=ignore-all,--no-as-needed,-z,lazy,--export-dynamic', '-no-pie'], install: true)
+brine = executable('brine', 'cli/main.c', dependencies: command, install: true)
 subdir('packaging')
 if get_option('tests')
   subdir('examples')

@@ -6,7 +6,6 @@ libbrine = shared_library(
   dependencies: libraries,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libbrine.map',
   link_depends: 'libbrine.map',
-  override_options: 'b_lundef=false',
   version: meson.project_version(),
   install: true,
 )
