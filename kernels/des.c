@@ -59,8 +59,11 @@ KERNEL_INLINE void run_unit(des_form form, u32 place, DES_PARAMETERS) {
   }
 }
 
+/* One group for each multiprocessor, or ptxas would save registers for more. */
+#define DES_BOUNDS DES_GROUP_SIZE, 1
+
 #define DES_KERNEL(name, salt_bits, narrow)                                                                  \
-  KERNEL(name, DES_GROUP_SIZE, DES_PARAMETERS) {                                                             \
+  KERNEL(name, DES_BOUNDS, DES_PARAMETERS) {                                                                 \
     const des_form form = {salt_bits, narrow};                                                               \
     run_unit(form, GROUP_INDEX *GROUP_SIZE + THREAD_INDEX, args, jobs, targets, planes, saved, marks,        \
              filters, hits, hit_count);                                                                      \

@@ -30,8 +30,8 @@ KERNEL_INLINE word des_input(const des_cipher *cipher, des_form form, u32 shift,
   const bool salted = bit < form.salt_bits;
 #if ON_NVIDIA
   if (form.narrow)
-    return narrow_key(&cipher->factors, plane, salted ? narrow_salt(&cipher->factors, bit, own, other) : own,
-                      key);
+    return narrow_key(&cipher->factors, plane,
+                      salted ? narrow_salt(&cipher->factors, input, own, other) : own, key);
 #endif
   if (!salted)
     return own ^ key;

@@ -11,8 +11,8 @@ KERNEL_INLINE bool is_in_narrow_table(u32 plane) {
 
 #if ON_NVIDIA
 typedef struct {
-  u32 signs[DES_KEY_PLANES];                                     /* 1 for a clear plane, -1 for a set one */
-  u32 exchanged[DES_CRYPT_SALT_BITS], kept[DES_CRYPT_SALT_BITS]; /* the salt's bits and their opposites */
+  u32 signs[DES_KEY_PLANES];        /* 1 for a clear plane, -1 for a set one */
+  u32 salt[2][DES_CRYPT_SALT_BITS]; /* its bits, and their negatives */
 } des_factors;
 
 /* A compiler that saw through these would use logic. */
@@ -32,12 +32,13 @@ KERNEL_INLINE u32 warp_wide(u32 value) {
 /* ptxas takes uniform registers only when it expects to run out of ordinary ones. Code that holds this many
  * values makes it expect that, even if it never runs. */
 KERNEL_INLINE u32 crowd_registers(u32 seed) {
-  u32 crowd[256];
+  enum { CROWD = 320 };
+  u32 crowd[CROWD];
   UNROLL
-  for (u32 i = 0; i < 256; i++)
+  for (u32 i = 0; i < CROWD; i++)
     __asm__ volatile("shf.l.wrap.b32 %0, %1, %2, %1;" : "=r"(crowd[i]) : "r"(seed), "r"(i));
   UNROLL
-  for (u32 i = 0; i < 256; i++)
+  for (u32 i = 0; i < CROWD; i++)
     __asm__ volatile("mad.lo.u32 %0, %0, %0, %1;" : "+r"(seed) : "r"(crowd[i]));
   return seed;
 }
@@ -48,13 +49,16 @@ KERNEL_INLINE void narrow_set_up(des_factors *factors, const word key[DES_KEY_PL
     factors->signs[i] = is_in_narrow_table(i) ? key[i] | 1 : warp_wide(key[i] | 1);
   UNROLL
   for (u32 i = 0; i < DES_CRYPT_SALT_BITS; i++) {
-    factors->exchanged[i] = warp_wide(salt >> i & 1);
-    factors->kept[i] = warp_wide(~salt >> i & 1);
+    factors->salt[0][i] = warp_wide(salt >> i & 1);
+    factors->salt[1][i] = warp_wide(0 - (salt >> i & 1));
   }
 }
 
-KERNEL_INLINE word narrow_salt(const des_factors *factors, u32 bit, word own, word other) {
-  return multiply_add(own, factors->kept[bit], multiply_add(other, factors->exchanged[bit], 0));
+/* Both inputs of a pair use the same difference. */
+KERNEL_INLINE word narrow_salt(const des_factors *factors, u32 input, word own, word other) {
+  const u32 side = input / DES_SALT_REACH;
+  return multiply_add(side == 0 ? other - own : own - other, factors->salt[side][input % DES_SALT_REACH],
+                      own);
 }
 
 /* NOT x is x * -1 + -1. */

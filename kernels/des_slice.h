@@ -100,7 +100,6 @@ KERNEL(des_slice, DES_GROUP_SIZE, const des_slicing args, GLOBAL const u64 *keys
     return;
   const key_column from = {keys + first, fold_starts + (args.folds ? first : 0), fold_blocks};
   word bits[64] = {ZERO_WORD}, longer;
-  NO_UNROLL
   for (u32 number = 0;; number++) {
     add_blocks(bits, from, number);
     if (!args.folds || !find_longer(&longer, from, number))
