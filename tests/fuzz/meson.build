@@ -1,6 +1,7 @@
 # Each is tests/fuzz/fuzz_NAME.c. Its tests are the files in tests/fuzz/cases/NAME.
 fuzzers = [
   'reader',
+  'scheme',
 ]
 
 # With no kernels, which no fuzzer reaches and which are slow to build with sanitizers.

@@ -4,6 +4,9 @@
 #include "algorithm/algorithm.h"
 #include "scheme/scan.h"
 
+/* By name, since algorithm_of would link every kernel into the fuzzer. */
+extern const algorithm crypt_algorithm;
+
 /* The bounds that the algorithms rely on. */
 static inline bool is_computable(const hash_spec *hash) {
   const size_t salt = hash->salt.size, digest = hash->digest.size;
@@ -31,7 +34,7 @@ static inline bool library_takes_if_cheap(const hash_spec *hash) {
     if (!bytes_contain(bytes_first(bytes_after(hash->salt, 4), 6), '$'))
       return true;
   uint8_t digest[MAX_PART_SIZE];
-  return algorithm_confirm(hash, (attempt){.password = bytes_of("guess")}, digest);
+  return crypt_algorithm.reference(hash, (attempt){.password = bytes_of("guess")}, digest);
 }
 
 /* The law that a field breaks, or NULL. */
