@@ -1,9 +1,12 @@
+# Compilers use these instructions only where a kernel names them.
+sha_flags = {'x86_64': ['-msha'], 'aarch64': ['-march=armv8-a+crypto']}.get(host_machine.cpu_family(), [])
+
 # Each kernel file becomes PTX, OpenCL source, and machine code for each instruction set.
 # The values are extra flags for the CPU builds.
 kernel_files = {
-  'pbkdf2_sha1': [],
-  'pbkdf2_sha256': [],
-  'pbkdf2_sha512': [],
+  'pbkdf2_sha1': sha_flags,
+  'pbkdf2_sha256': sha_flags,
+  'pbkdf2_sha512': cc.get_supported_arguments('-fschedule-insns', '-fsched-pressure'),
   'argon2': [],
   'bcrypt': cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-reassoc'),
   'des': [],

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
   u32 done, steps; /* iterations before this launch, and in it; steps is under 2^31 */
   u32 one;         /* 1, which the compiler must not know */
+  u32 in_streams;  /* use the processor's SHA instructions */
 } pbkdf2_launch;
 
 #endif

@@ -2,13 +2,7 @@
 #ifndef BRINE_PBKDF2_KERNELS_H
 #define BRINE_PBKDF2_KERNELS_H
 
-#include "pbkdf2_hmac.h"
-
-/* The SHA_SLICES lanes of one thread. */
-typedef struct {
-  hmac_key key;
-  sha_digest latest, sum; /* the last iteration's result, and the XOR of them all */
-} pbkdf2_state;
+#include "pbkdf2_loop.h"
 
 #define STATE_INDEX (GROUP_INDEX * GROUP_SIZE + THREAD_INDEX)
 
@@ -41,37 +35,12 @@ PBKDF2_KERNEL(pbkdf2_begin) {
   states[STATE_INDEX] = (pbkdf2_state){key, first, first};
 }
 
-/* One HMAC. Its two halves share their code, unless both fit the instruction cache. */
-KERNEL_INLINE void iterate(pbkdf2_state *state, u32 one) {
-#if DIGEST_WORDS == 5
-  UNROLL
-#else
-  NO_UNROLL
-#endif
-  for (u32 part = 0; part < 2; part++) {
-    state->latest = sha_compress(state->key.inner, sha_padded(state->latest, 1), one);
-    state->key = (hmac_key){state->key.outer, state->key.inner};
-  }
-}
-
-/* Runs `steps` iterations, of which each slice adds only its first `wanted` to the sum. */
-KERNEL_INLINE void advance_lanes(pbkdf2_state *state, sha_word wanted, u32 steps, u32 one) {
-  NO_UNROLL
-  for (u32 step = 0; step < steps; step++) {
-    group_barrier(); /* warps that keep together share their instruction fetches */
-    iterate(state, one);
-    const sha_word counts = -((step - wanted) >> (SHA_WORD_BITS - 1));
-    UNROLL
-    for (u32 i = 0; i < DIGEST_WORDS; i++)
-      state->sum.words[i] ^= state->latest.words[i] & counts;
-  }
-}
-
 KERNEL_INLINE u32 steps_wanted(pbkdf2_launch args, u32 iterations) {
   const u32 left = iterations > args.done ? iterations - args.done : 0;
   return left < args.steps ? left : args.steps;
 }
 
+/* Some more iterations, and the marks so far. A group runs as long as its first lane. */
 PBKDF2_KERNEL(pbkdf2_advance) {
   (void)text;
   const u32 first = STATE_INDEX * SHA_SLICES, longest = GROUP_INDEX * GROUP_SIZE * SHA_SLICES;
@@ -80,7 +49,7 @@ PBKDF2_KERNEL(pbkdf2_advance) {
     SLICE(wanted, slice) = steps_wanted(args, targets[lanes[first + slice].target].iterations);
 
   pbkdf2_state state = states[STATE_INDEX];
-  advance_lanes(&state, wanted, steps_wanted(args, targets[lanes[longest].target].iterations), args.one);
+  advance(&state, wanted, steps_wanted(args, targets[lanes[longest].target].iterations), args);
   states[STATE_INDEX].latest = state.latest;
   states[STATE_INDEX].sum = state.sum;
   for (u32 slice = 0; slice < SHA_SLICES; slice++)

@@ -1,5 +1,5 @@
 /* What SHA-1 and SHA-2 have in common (FIPS 180-4). A hash's header defines SHA_WORD_BITS and
- * DIGEST_WORDS, includes this one, and then defines sha_initial and sha_compress. */
+ * DIGEST_WORDS, includes this one, and adds SHA_ROUNDS, sha_initial, sha_constant and sha_compress. */
 #ifndef BRINE_SHA_H
 #define BRINE_SHA_H
 
@@ -80,7 +80,11 @@ KERNEL_INLINE sha_word sha_choice(sha_word a, sha_word b, sha_word c) {
 }
 
 KERNEL_INLINE sha_word sha_majority(sha_word a, sha_word b, sha_word c) {
+#if HAS_LUT3 && !ON_GPU
+  return (sha_word)lut3(a, b, c, 0xe8);
+#else
   return bit_select(b ^ c, a, b);
+#endif
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #define SHA_WORD_BITS 32
 #define DIGEST_WORDS 5
+#define SHA_ROUNDS 80
 
 #include "sha.h"
 
@@ -28,9 +29,9 @@ KERNEL_INLINE word sha1_mix(u32 stage, word b, word c, word d) {
 
 KERNEL_INLINE sha_digest sha_compress(sha_digest state, sha_block block, u32 one) {
   word a = state.words[0], b = state.words[1], c = state.words[2], d = state.words[3], e = state.words[4];
-  word w[80];
+  word w[SHA_ROUNDS];
   UNROLL
-  for (u32 i = 0; i < 80; i++) {
+  for (u32 i = 0; i < SHA_ROUNDS; i++) {
     w[i] = i < 16 ? block.words[i] : sha1_schedule(w, i);
     const word input = sha_add(e, w[i] + sha_constant(i), one_for(i, one));
     const word sum = sha_add(sha1_mix(i / 20, b, c, d), input, one);

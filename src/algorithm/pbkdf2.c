@@ -12,14 +12,15 @@ extern const program pbkdf2_sha1_program, pbkdf2_sha256_program, pbkdf2_sha512_p
 typedef struct {
   const program *kernels;
   uint32_t word_size, digest_size;
-  double unit_rate;  /* of one of an H100's multiprocessors */
-  double slice_rate; /* of each 32 bits of a core's vectors */
+  double unit_rate;   /* of one of an H100's multiprocessors */
+  double slice_rate;  /* of each 32 bits of a core's vectors */
+  double stream_rate; /* of a core's SHA instructions */
 } hash_function;
 
 static const hash_function *function_of(const hash_spec *hash) {
-  static const hash_function sha1 = {&pbkdf2_sha1_program, 4, 20, 155, 4},
-                             sha256 = {&pbkdf2_sha256_program, 4, 32, 60, 1.7},
-                             sha512 = {&pbkdf2_sha512_program, 8, 64, 19, 0.6};
+  static const hash_function sha1 = {&pbkdf2_sha1_program, 4, 20, 155, 4, 24},
+                             sha256 = {&pbkdf2_sha256_program, 4, 32, 60, 1.7, 26},
+                             sha512 = {&pbkdf2_sha512_program, 8, 64, 19, 0.6, 0};
   if (hash->algorithm == ALGORITHM_PBKDF2_SHA1)
     return &sha1;
   return hash->algorithm == ALGORITHM_PBKDF2_SHA256 ? &sha256 : &sha512;
@@ -31,18 +32,23 @@ typedef struct {
   uint32_t units;
   uint32_t thread_lanes;
   uint32_t group_step, largest_group; /* threads */
-  double rate;                        /* iterations a second, when full */
+  bool in_streams;
+  double rate; /* iterations a second, when full */
 } layout;
 
 static layout layout_for(const hash_spec *hash, const device_traits *device) {
   const hash_function *function = function_of(hash);
-  if (!device->is_gpu)
+  if (!device->is_gpu) {
+    const double vector_rate = function->slice_rate * device->slices;
+    const bool in_streams = device->has_sha && function->stream_rate > vector_rate;
     return (layout){.function = function,
                     .units = 1,
                     .thread_lanes = device->slices * 4 / function->word_size,
                     .group_step = 1,
                     .largest_group = 1,
-                    .rate = 1e6 * function->slice_rate * device->slices * device->speed};
+                    .in_streams = in_streams,
+                    .rate = 1e6 * (in_streams ? function->stream_rate : vector_rate) * device->speed};
+  }
   /* A unit has four schedulers, which should have equally many warps. */
   const uint32_t largest = (uint32_t)smaller(PBKDF2_LARGEST_GROUP, device->largest_group);
   const uint32_t step = (uint32_t)smaller(4 * device->warp, largest);
@@ -110,8 +116,10 @@ static bool advance_all(queue *device, const layout *plan, const pbkdf2_lanes *l
     const uint32_t left = iterations - done, usual = steps_for(plan, running);
     const uint32_t steps = left < usual + usual / 2 ? left : usual;
     launch what = launch_over(plan, running);
+    what.follows = done == 1;
     what.last = steps == left && !lanes->has_scram;
-    if (!start(device, what, "pbkdf2_advance", (pbkdf2_launch){.done = done, .steps = steps, .one = 1}))
+    if (!start(device, what, "pbkdf2_advance",
+               (pbkdf2_launch){.done = done, .steps = steps, .one = 1, .in_streams = plan->in_streams}))
       return false;
     done += steps;
   } while (done < iterations);
@@ -127,7 +135,7 @@ static const uint64_t *compute_marks(queue *device, const layout *plan, const pb
   all.groups = lanes->padded_count / (plan->group_step * plan->thread_lanes);
   if (!start(device, all, "pbkdf2_begin", (pbkdf2_launch){0}) || !advance_all(device, plan, lanes))
     return NULL;
-  all.last = true;
+  all.follows = all.last = true;
   if (lanes->has_scram && !start(device, all, "pbkdf2_scram", (pbkdf2_launch){0}))
     return NULL;
   return queue_fetch(device, SLOT_MARKS, lanes->count * sizeof(uint64_t));

@@ -35,7 +35,7 @@ static void published_vectors(void **line) {
     uint32_t iterations;
     bytes password, salt, digest;
   } vectors[] = {
-      /* RFC 6070, but for the one of 16,777,216 iterations, which the command's tests have. */
+      /* RFC 6070. The command's tests have its vector of 16,777,216 iterations. */
       {0, PBKDF2_PLAIN, 1, BYTES_LITERAL("password"), BYTES_LITERAL("salt"),
        BYTES_LITERAL("\x0c\x60\xc8\x0f\x96\x1f\x0e\x71\xf3\xa9\xb5\x24\xaf\x60\x12\x06\x2f\xe0\x37\xa6")},
       {0, PBKDF2_PLAIN, 2, BYTES_LITERAL("password"), BYTES_LITERAL("salt"),
@@ -91,6 +91,16 @@ static void every_salt_length(void **line) {
       trial_plant(&t, spec_of(f, 1, random_bytes(&t, &seed, size)), guess);
     finish(&t, *line, salts);
   }
+}
+
+static void an_empty_password_and_salt_may_be_null(void **line) {
+  trial t = {0};
+  const hash_spec spec = spec_of(1, 2, (bytes){0});
+  uint8_t digest[32];
+  assert_true(algorithm_confirm(&spec, (attempt){0}, digest));
+  trial_plant(&t, spec, trial_guess(&t, (bytes){0}));
+  assert_memory_equal(digest, t.hashes.items[0].spec.digest.data, sizeof digest);
+  finish(&t, *line, 1);
 }
 
 static void every_key_length(void **line) {
@@ -162,6 +172,15 @@ static void a_batch_with_much_text_takes_several_loads(void **line) {
   finish(&t, *line, 2);
 }
 
+/* A processor that has them would otherwise never run the sliced loop for some hashes. */
+static void slices_agree_without_sha_instructions(void **line) {
+  device_traits *traits = (device_traits *)queue_traits(*line);
+  const bool has_sha = traits->has_sha;
+  traits->has_sha = false;
+  random_mixtures_agree_with_openssl(line);
+  traits->has_sha = has_sha;
+}
+
 /* Enough lanes for groups of each size, and for more groups than a device has units. */
 static void large_batches_lose_no_lane(void **line) {
   const hash_spec spec = spec_of(1, 2, bytes_of("salt"));
@@ -185,8 +204,10 @@ int main(void) {
       cmocka_unit_test(published_vectors),
       cmocka_unit_test(every_password_length),
       cmocka_unit_test(every_salt_length),
+      cmocka_unit_test(an_empty_password_and_salt_may_be_null),
       cmocka_unit_test(every_key_length),
       cmocka_unit_test(random_mixtures_agree_with_openssl),
+      cmocka_unit_test(slices_agree_without_sha_instructions),
       cmocka_unit_test(lanes_end_in_different_launches),
       cmocka_unit_test(a_batch_with_much_text_takes_several_loads),
       cmocka_unit_test(large_batches_lose_no_lane),
