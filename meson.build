@@ -57,7 +57,7 @@ core_library = static_library(
   dependencies: libraries,
   gnu_symbol_visibility: 'hidden',
 )
-core = declare_dependency(link_whole: core_library, include_directories: includes, dependencies: libraries)
+core = declare_dependency(link_with: core_library, include_directories: includes, dependencies: libraries)
 
 subdir('cli')
 subdir('bench')
