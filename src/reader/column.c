@@ -92,6 +92,10 @@ void column_rank(column *field, circumstances given) {
     field->table->account = field;
 }
 
+static password_claim last_resort_if(bool condition) {
+  return condition ? CLAIM_LAST_RESORT : CLAIM_NONE;
+}
+
 static password_claim claim_of(const column *field, circumstances given) {
   const sheet_table *owner = field->table;
   const account_rank names = owner->account ? owner->account->rank : RANK_NONE;
@@ -111,13 +115,13 @@ static password_claim claim_of(const column *field, circumstances given) {
       return CLAIM_NAME_AND_HASHES;
     if (has_shape && is_of_accounts)
       return field->role == ROLE_HASH ? CLAIM_NAME_AND_SHAPE : CLAIM_LAST_RESORT;
-    return field->role == ROLE_HASH && given.table_is_alone ? CLAIM_LAST_RESORT : CLAIM_NONE;
+    return last_resort_if(field->role == ROLE_HASH && given.table_is_alone);
   case ROLE_NONE:
     if (field->hashes > 0 && has_shape)
       return CLAIM_HASHES;
-    return (field->hashes > 0 || has_shape) && given.table_is_alone ? CLAIM_LAST_RESORT : CLAIM_NONE;
+    return last_resort_if((field->hashes > 0 || has_shape) && given.table_is_alone);
   default:
-    return field->hashes > 0 && given.table_is_alone ? CLAIM_LAST_RESORT : CLAIM_NONE;
+    return last_resort_if(field->hashes > 0 && given.table_is_alone);
   }
 }
 

@@ -10,7 +10,7 @@
 #define LONGEST_KEY 128
 #define LONGEST_PATH 512
 #define ROLE_CACHE_SIZE 1024
-#define SHORTEST_CANDIDATE 12 /* asking whether a value is a hash takes time */
+#define SHORTEST_CANDIDATE 12
 
 /* What a value is or contains. */
 enum {
@@ -266,11 +266,21 @@ static column_role inherited_role(const json_tree *tree) {
   return container->kind == JSON_OBJECT ? container->role : ROLE_NONE;
 }
 
+static bool is_password(const json_tree *tree, column_role role, bytes value) {
+  if (role == ROLE_PASSWORD)
+    return true;
+  if (role == ROLE_HASH || role == ROLE_SECRET)
+    return scheme_likeness(value) != LIKE_NOTHING;
+  /* Asking takes time, and tells nothing new of an object that is plainly an account. */
+  const unsigned contents = tree->nodes.items[tree->top->node].contents;
+  return !(tree->top->is_account && (role != ROLE_NONE || contents & HAS_PASSWORD)) &&
+         value.size >= SHORTEST_CANDIDATE && scheme_likeness(value) == LIKE_HASH;
+}
+
 static unsigned contents_of(const json_tree *tree, column_role role, bytes value) {
   if (role == ROLE_OTHER_SECRET || role == ROLE_SALT || role == ROLE_ID)
     return 0;
-  const hash_likeness least = role == ROLE_HASH || role == ROLE_SECRET ? LIKE_MAYBE : LIKE_HASH;
-  if (role == ROLE_PASSWORD || (value.size >= SHORTEST_CANDIDATE && scheme_likeness(value) >= least))
+  if (is_password(tree, role, value))
     return tree->top->is_ignored ? 0 : HAS_PASSWORD;
   if (role == ROLE_NAME)
     return HAS_NAME;
