@@ -4,6 +4,7 @@
 #include "reader/text.h"
 
 #define MOST_TITLE_LINES 50
+#define SQLITE_WRAP 60
 
 typedef struct {
   grid grid;
@@ -12,7 +13,7 @@ typedef struct {
   uint64_t above_number;
   ARRAY(size_t) bars; /* of the header, in characters from the left */
   field_list fields;
-  uint64_t continued; /* bits of the fields that psql marked as going on in the next line */
+  uint64_t going_on, hashes; /* bits of the last row's fields */
   bool in_table;
   uint8_t record_separator; /* between a name and its value, when there is one field a line */
 } aligned;
@@ -53,7 +54,8 @@ bool aligned_recognise(bytes head) {
   for (size_t i = 0; i < MOST_TITLE_LINES && text_next_unquoted_line(&head, &line); i++) {
     /* Dashes alone may underline a title; psql's rows start with a space. */
     const bool has_corners = text_span(line, "-=: ") < line.size;
-    if (record_start(line) || (is_rule(line) && (has_corners || bytes_start_with(head, " "))))
+    if (record_start(line) ||
+        (is_rule(line) && (has_corners || (!bytes_contain(line, ' ') && bytes_start_with(head, " ")))))
       return true;
   }
   return false;
@@ -105,22 +107,37 @@ static bool split(aligned *to, bytes line, uint64_t number) {
          (to->fields.count == to->grid.width || split_at_bars(to, line, number, false));
 }
 
-/* psql ends each line of a value but its last with a plus. */
-static bool only_continues(aligned *to) {
-  const uint64_t expected = to->continued;
-  uint64_t filled = 0;
-  to->continued = 0;
+/* psql marks a value that goes on in the next line; sqlite3 just wraps it. */
+static bool may_go_on(bytes field) {
+  static const char *const marks[] = {"+", ".", "↵", "…"};
+  for (size_t i = 0; i < COUNT_OF(marks); i++)
+    if (field.size >= strlen(marks[i]) &&
+        bytes_start_with(bytes_after(field, field.size - strlen(marks[i])), marks[i]))
+      return true;
+  return field.size == SQLITE_WRAP;
+}
+
+static bool add_row(aligned *to, bytes line, uint64_t number) {
+  if (!split(to, line, number))
+    return false;
+  uint64_t filled = 0, going_on = 0, hashes = 0;
   for (size_t i = 0; i < to->fields.count; i++) {
     const bytes field = to->fields.items[i];
     const uint64_t bit = UINT64_C(1) << (i % 64);
     filled |= field.size > 0 ? bit : 0;
-    to->continued |= field.size > 0 && field.data[field.size - 1] == '+' ? bit : 0;
+    going_on |= may_go_on(field) ? bit : 0;
+    hashes |= scheme_likeness(field) != LIKE_NOTHING ? bit : 0;
   }
-  return expected && !(filled & ~expected) && grid_likeness(&to->fields) == LIKE_NOTHING;
-}
-
-static bool add_row(aligned *to, bytes line, uint64_t number) {
-  return split(to, line, number) && (only_continues(to) || grid_add(&to->grid, number, &to->fields, NULL));
+  const bool only_continues = to->fields.count > 1 && !(filled & ~to->going_on) && !hashes;
+  to->going_on = going_on;
+  if (!only_continues) {
+    to->hashes = hashes;
+    return grid_add(&to->grid, number, &to->fields, NULL);
+  }
+  /* The first part of a hash may pass for a whole one, which no password would match. */
+  if (filled & to->hashes)
+    sheet_damage_row(&to->grid.sheet, "the hash is wrapped over several lines; export the table as CSV");
+  return true;
 }
 
 /* Decides what the line above was: a header, a title, or the first row of a table with no header. */

@@ -25,7 +25,7 @@ static bool may_hold_password(const column *field) {
 
 /* A column that we cannot name might hold anything, so only the table's choice among those counts. */
 static bool may_name_account(const column *field) {
-  return field->rank != RANK_NONE && field->claim == CLAIM_NONE &&
+  return field->rank != RANK_NONE && !may_hold_password(field) &&
          (field == field->table->account || field->named_account || role_is_identity(field->role));
 }
 

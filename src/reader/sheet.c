@@ -121,7 +121,7 @@ static bool judge_columns(sheet *from, bool is_last) {
       return fail(job->error,
                   "%s: the first hash in %s comes after too many rows with none; use --hash-field", job->name,
                   field->label);
-    if (field->named_account && (field->claim != CLAIM_NONE || field->role == ROLE_PASSWORD))
+    if (field->named_account && (field->claim > CLAIM_LAST_RESORT || field->role == ROLE_PASSWORD))
       return fail(job->error, "%s: %s holds passwords, so it cannot be the --account-field", job->name,
                   field->label);
   }
@@ -175,7 +175,8 @@ bool sheet_put(sheet *to, column *field, bytes value) {
 }
 
 void sheet_damage_row(sheet *to, const char *damage) {
-  to->rows.items[to->rows.count - 1].damage = damage;
+  if (to->rows.count > 0)
+    to->rows.items[to->rows.count - 1].damage = damage;
 }
 
 bool sheet_add_row(sheet *to, sheet_row row, layout *order, const field_list *fields) {

@@ -97,6 +97,14 @@ TABLES = {
         "       | more |\n cy    |      |\n(3 rows)\n\n team | size\n------+-----\n ops  |    3\n(1 row)",
         "ada bo cy=disabled",
     ),
+    "sqlite3, wrapped": (
+        f"| user | pw |\n|---|---|\n| ada | {HASHES['@A'][:60]} |\n| | {HASHES['@A'][60:]} |\n| bo | @B |",
+        "ada=malformed bo",
+    ),
+    "a hash that slid into the names": (
+        "id|user|note|pw\n1|ada||@B\n2|bo|two\nlines|@C",
+        "ada bo=malformed -=malformed",
+    ),
     "psql, one column": (" rolpassword\n-------------\n @B\n @C\n(2 rows)", "- -"),
     "psql, Unicode": ("┌──────┬──────┐\n│ user │ pass │\n├──────┼──────┤\n│ zoë  │ @B │\n└──────┴──────┘", "zoë"),
     "psql, expanded": ("-[ RECORD 1 ]-\nuser | ada\npass | @B\n-[ RECORD 2 ]-\nuser | bo\npass |", "ada bo=disabled"),
