@@ -32,7 +32,13 @@ static uint32_t find_by_code(const database *db, const hash_spec *hash, uint64_t
   return NO_HASH;
 }
 
-static bool keep_bytes(database *db, bytes *text) {
+/* A part that lies within the field shares the field's copy, if there is one. */
+static bool keep_bytes(database *db, bytes *text, bytes field, const char *copy) {
+  const uintptr_t offset = (uintptr_t)text->data - (uintptr_t)field.data;
+  if (copy && offset < field.size) {
+    text->data = (const uint8_t *)copy + offset;
+    return true;
+  }
   text->data = (const uint8_t *)(text->size > 0 ? arena_copy(&db->text, *text) : "");
   return text->data;
 }
@@ -46,8 +52,10 @@ static bool keep_hash(database *db, hash_spec hash, const password_field *field,
   /* Only what can be found is kept: any other field may be a password in clear. */
   const bool has_text = field->form == FORM_TEXT && hash.algorithm != ALGORITHM_NONE;
   const char *text = has_text ? arena_copy(&db->text, field->parts[0]) : NULL;
-  return (text || !has_text) && keep_bytes(db, &hash.salt) && keep_bytes(db, &hash.extra) &&
-         keep_bytes(db, &hash.digest) && array_push(&db->hashes, (stored_hash){.spec = hash, .text = text}) &&
+  return (text || !has_text) && keep_bytes(db, &hash.salt, field->parts[0], text) &&
+         keep_bytes(db, &hash.extra, field->parts[0], text) &&
+         keep_bytes(db, &hash.digest, field->parts[0], text) &&
+         array_push(&db->hashes, (stored_hash){.spec = hash, .text = text}) &&
          lookup_add(&db->hash_lookup, code, *index);
 }
 
