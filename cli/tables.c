@@ -79,7 +79,8 @@ static const option_spec guess_options[] = {
 
 static const option_spec input_options[] = {
     {"input-format", 0, "NAME", VALUE_TEXT, AT(input.format), READING,
-     .help = "Read the files as this format. Default: found from the contents."},
+     "Read the files as this format, such as shadow, csv, json, ldif or sql. Default: found from the contents.",
+     "shadow passwd htpasswd hashes lines csv tsv psql json jsonl ldif sql"},
     {"hash-field", 0, "COLUMN", VALUE_TEXT, AT(input.hash_field), READING,
      .help = "Take hashes from the column with this name or number."},
     {"account-field", 0, "COLUMN", VALUE_TEXT, AT(input.account_field), READING,
