@@ -28,11 +28,10 @@ static void put_action(report *r, size_t number, const statement *action) {
   layout_move(r, 2);
   layout_flow(r, 2, TONE_PLAIN, phrase_of("%zu.", number).text);
   layout_move(r, ACTION_INDENT);
-  layout_flow(r, ACTION_INDENT, action->mood, action->title.text);
-  if (action->accounts) {
-    layout_flow(r, ACTION_INDENT, TONE_PLAIN, ": ");
-    layout_flow(r, ACTION_INDENT, TONE_PLAIN, story_members(r, action->accounts).text);
-  }
+  layout_flow(r, ACTION_INDENT, action->mood,
+              phrase_of("%s%s", action->title.text, action->accounts ? ":" : "").text);
+  if (action->accounts)
+    layout_flow(r, ACTION_INDENT, TONE_PLAIN, phrase_of(" %s", story_members(r, action->accounts).text).text);
   layout_end_line(r);
   put_paragraph(r, ACTION_INDENT, TONE_PLAIN, action->detail);
 }
