@@ -56,12 +56,9 @@ static bool is_among(const char *target, brine_strings paths) {
 }
 
 static bool is_input(const char *target, const settings *chosen) {
-  for (size_t i = 0; option_at(i); i++) {
-    const option_spec *option = option_at(i);
-    if (option_takes_file(option) && option->offset != offsetof(settings, output_path) &&
-        is_among(target, settings_values(chosen, option)))
+  for (size_t i = 0; option_at(i); i++)
+    if (is_among(target, settings_inputs(chosen, option_at(i))))
       return true;
-  }
   return is_among(target, chosen->operands);
 }
 

@@ -123,6 +123,14 @@ static size_t count_dashes(brine_strings paths) {
   return count;
 }
 
+static size_t count_readers_of_stdin(const settings *chosen) {
+  size_t count = count_dashes(chosen->operands);
+  for (size_t i = 0; option_at(i); i++)
+    if (option_takes_file(option_at(i)) && strcmp(option_at(i)->value_name, "FILE") == 0)
+      count += count_dashes(settings_inputs(chosen, option_at(i)));
+  return count;
+}
+
 /* An option that would have no effect is refused: the audit would not be the one that was meant. */
 static bool check_combination(const settings *chosen, option_set options, brine_error *error) {
   static const struct {
@@ -137,7 +145,7 @@ static bool check_combination(const settings *chosen, option_set options, brine_
   const brine_guess_options *guesses = &chosen->run.guesses;
   if (guesses->max_length && guesses->min_length > guesses->max_length)
     return refuse(error, "--min-length is above --max-length");
-  if (count_dashes(chosen->operands) + count_dashes(guesses->wordlists) + count_dashes(guesses->rules) > 1)
+  if (count_readers_of_stdin(chosen) > 1)
     return refuse(error, "standard input ('-') can be read only once");
   return true;
 }
@@ -164,5 +172,5 @@ void settings_free(settings *chosen) {
   free((void *)chosen->operands.items);
   for (size_t i = 0; option_at(i); i++)
     if (option_at(i)->kind == VALUE_LIST)
-      free((void *)settings_values(chosen, option_at(i)).items);
+      free((void *)((brine_strings *)((char *)chosen + option_at(i)->offset))->items);
 }

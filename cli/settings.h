@@ -79,5 +79,5 @@ bool option_takes_file(const option_spec *option);
 bool settings_parse(settings *chosen, int argc, char **argv, brine_error *error);
 void settings_free(settings *chosen);
 
-/* The values that an option of VALUE_TEXT or VALUE_LIST was given; none for other kinds. */
-brine_strings settings_values(const settings *chosen, const option_spec *option);
+/* The files that an option names for reading, if it is of that kind. */
+brine_strings settings_inputs(const settings *chosen, const option_spec *option);

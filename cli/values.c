@@ -98,10 +98,12 @@ bool value_store(settings *chosen, const option_spec *option, const char *text, 
   return false;
 }
 
-brine_strings settings_values(const settings *chosen, const option_spec *option) {
+brine_strings settings_inputs(const settings *chosen, const option_spec *option) {
+  if (!option_takes_file(option) || option->offset == offsetof(settings, output_path))
+    return (brine_strings){0};
   const void *field = (const char *)chosen + option->offset;
   if (option->kind == VALUE_LIST)
     return *(const brine_strings *)field;
   const char *const *text = field;
-  return (brine_strings){text, option->kind == VALUE_TEXT && *text};
+  return (brine_strings){text, *text != NULL};
 }

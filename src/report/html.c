@@ -8,7 +8,7 @@
 
 extern const char report_style[], report_script[];
 
-enum { MOST_SETTINGS = 30, MOST_SHARED = 8 };
+enum { MOST_SETTINGS = 30, MOST_SHARED = 6 };
 
 static const char *const tone_classes[] = {
     [TONE_PLAIN] = "plain",     [TONE_STRONG] = "plain", [TONE_GOOD] = "good",
@@ -171,7 +171,7 @@ static void put_settings(report *r) {
     put_format(&r->out, "<td class=\"number\">%s<td class=\"share\"><i style=\"width:%u%%\"></i>",
                grouped(group->accounts).text, percent(group->accounts, groups->items[0].accounts));
     if (guessed)
-      fill_in(r, "<td class=\"number\">{}", grouped(group->weak).text);
+      fill_in(r, "<td class=\"number\">{}", story_weak(group).text);
     fill_in(r, "<td><span class=\"tag\">{}</span>\n", grade.title.text);
   }
   put(&r->out, "</table></div>\n");

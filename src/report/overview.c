@@ -49,6 +49,7 @@ static bool join(account_group *group, size_t index, const brine_account *accoun
   if (group->accounts < GROUP_MEMBERS)
     group->members[group->accounts] = index;
   group->accounts++;
+  group->tested += account->verdict == BRINE_WEAK || account->verdict == BRINE_SURVIVED;
   group->weak += account->verdict == BRINE_WEAK;
   return true;
 }

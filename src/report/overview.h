@@ -9,7 +9,7 @@
 
 /* Accounts that are alike in some way. */
 typedef struct {
-  size_t accounts, weak;
+  size_t accounts, tested, weak;
   size_t members[GROUP_MEMBERS]; /* the first few */
   unsigned findings;
   const char *advice;

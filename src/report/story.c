@@ -174,6 +174,10 @@ phrase story_setting(const report *r, const account_group *group) {
   return setting_phrase(&account);
 }
 
+phrase story_weak(const account_group *group) {
+  return group->tested > 0 ? grouped(group->weak) : phrase_of("-");
+}
+
 statement story_grade(const report *r, const account_group *group) {
   if (!r->view.summary.policy)
     return (statement){.mood = TONE_FAINT, .title = {"not graded"}};

@@ -27,5 +27,8 @@ phrase story_members(const report *r, const account_group *group);
 /* "bcrypt cost=5" */
 phrase story_setting(const report *r, const account_group *group);
 
+/* How many are weak; a dash if none was tested, where 0 would reassure. */
+phrase story_weak(const account_group *group);
+
 /* What the policy says of a group of settings. */
 statement story_grade(const report *r, const account_group *group);

@@ -131,7 +131,7 @@ static bool fill_setting(report *r, size_t index, table_row *row) {
   const statement grade = story_grade(r, group);
   table_set(row, 0, story_setting(r, group));
   table_set(row, 1, grouped(group->accounts));
-  table_set(row, 2, grouped(group->weak));
+  table_set(row, 2, story_weak(group));
   table_set(row, 3, grade.title);
   row->moods[3] = grade.mood;
   return true;

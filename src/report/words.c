@@ -41,7 +41,7 @@ const term origin_terms[] = {
     [BRINE_ORIGIN_COMMON] = {"common", "a common password"},
     [BRINE_ORIGIN_VARIATION] = {"variation", "a variation of a known word"},
     [BRINE_ORIGIN_WORDLIST] = {"wordlist", "in the wordlist"},
-    [BRINE_ORIGIN_MASK] = {"mask", "fits a pattern that was tried in full"},
+    [BRINE_ORIGIN_MASK] = {"mask", "fits a guessable pattern"},
     [BRINE_ORIGIN_REUSED] = {"reused", "the same as another account's"},
     [BRINE_ORIGIN_POTFILE] = {"potfile", "already in the pot file"},
 };

@@ -50,6 +50,7 @@ def assert_refused(done, *words):
         ("audit users --pepper-mode prepend", ["needs --pepper-file"]),
         ("audit users --min-length 9 --max-length 8", ["above"]),
         ("audit - -w -", ["standard input"]),
+        ("audit - --pepper-file -", ["standard input"]),
         ("inspect users -w words", ["inspect does not take --wordlist"]),
         ("report one two", ["'two'"]),
         ("bench rot13", ["rot13", "bcrypt"]),

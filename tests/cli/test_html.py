@@ -64,7 +64,8 @@ def test_names_and_passwords_stay_text(browser):
 
 
 def test_a_large_table_sorts_filters_and_pages(browser):
-    show(browser, [account(f"user{i}", "rose" if i % 1000 == 7 else "strong") for i in range(100_000)])
+    lines = [account(f"user{i}", "rose") if i % 1000 == 7 else f"user{i}:*" for i in range(100_000)]
+    show(browser, lines)
     assert names(browser)[:2] == ["user7", "user1007"] and len(names(browser)) == 50
     click(browser, "Account")
     assert names(browser) == [f"user{i}" for i in range(50)]
