@@ -106,45 +106,33 @@ KERNEL_INLINE void refill_boxes(blowfish *state, block *b, const bcrypt_input *i
   }
 }
 
-#ifndef VARIANT
-#define VARIANT 1
-#endif
-#ifndef BLOCK_UNROLL
-#define BLOCK_UNROLL 1
-#endif
-#define PRAGMA(x) _Pragma(#x)
-#define UNROLL_BY(n) PRAGMA(unroll n)
-
 #if ON_GPU
 /* The same in 15 waits a block, not 16. A block's left word is known a round early, and it alone
- * decides the next block's first loads, so those join the last round's. They may then read the one
- * entry that is still to be written, which is put right afterwards. A CPU does this by itself. */
+ * decides the next block's first loads, so those join the last round's. They may then read one of the
+ * two entries that are still to be written, which is put right afterwards. The loop turns while the
+ * second round's loads are under way, which hides its branch. A CPU does all this by itself. */
 KERNEL_INLINE void refill_boxes_overlapped(blowfish *state, block *b) {
   const u32 *p = state->p[0];
   b->left[0] ^= p[0];
   run_rounds(state, b, 1, 1);
+  entries second = look_up_all(state, 0, b->right[0]);
   UNROLL
   for (u32 box = 0; box < 4; box++) {
-    UNROLL_BY(BLOCK_UNROLL)
+    NO_UNROLL
     for (u32 i = 0; i < BCRYPT_BOX_WORDS; i += 2) {
-      run_rounds(state, b, 2, 15);
+      b->left[0] = (b->left[0] ^ p[2]) ^ mix(state, second);
+      run_rounds(state, b, 3, 15);
       const entries last = look_up_all(state, 0, b->right[0]);
       const u32 left = b->right[0] ^ p[17], next_left = left ^ p[0];
-#if VARIANT != 3
-      *entry(&state->s, 0, box, i) = left;
-#endif
       entries first = look_up_all(state, 0, next_left);
       const u32 right = (b->left[0] ^ p[16]) ^ mix(state, last);
-#if VARIANT == 3
       *entry(&state->s, 0, box, i) = left;
-      if (BYTE_FOR_BOX(next_left, box) == i)
-        first.of_box[box] = left;
-#endif
       *entry(&state->s, 0, box, i + 1) = right;
-      if (BYTE_FOR_BOX(next_left, box) == i + 1)
-        first.of_box[box] = right;
+      if ((BYTE_FOR_BOX(next_left, box) & ~1u) == i)
+        first.of_box[box] = BYTE_FOR_BOX(next_left, box) & 1 ? right : left;
       b->left[0] = next_left;
       b->right[0] = (right ^ p[1]) ^ mix(state, first);
+      second = look_up_all(state, 0, b->right[0]);
     }
   }
 }
@@ -153,7 +141,7 @@ KERNEL_INLINE void refill_boxes_overlapped(blowfish *state, block *b) {
 KERNEL_INLINE void expand(blowfish *state, const bcrypt_input *inputs, bool salted) {
   block b;
   refill_subkeys(state, &b, inputs, salted);
-#if ON_GPU && VARIANT
+#if ON_GPU
   if (!salted) {
     refill_boxes_overlapped(state, &b);
     return;
@@ -236,7 +224,7 @@ KERNEL_INLINE void advance(blowfish *state, u32 lane, bcrypt_launch args,
 #endif
 
 #define BCRYPT_KERNEL(name, in_planes)                                                                       \
-  KERNEL(name, ALONE(64), const bcrypt_launch args, GLOBAL const bcrypt_input *inputs, GLOBAL u32 *pi,              \
+  KERNEL(name, ALONE(64), const bcrypt_launch args, GLOBAL const bcrypt_input *inputs, GLOBAL u32 *pi,       \
          GLOBAL u32 *saved, GLOBAL u64 *marks WITH_LOCAL_MEMORY) {                                           \
     blowfish state;                                                                                          \
     PLACE_BOXES(state, in_planes);                                                                           \

@@ -9,9 +9,7 @@
 #define BCRYPT_STATE_WORDS (BCRYPT_SUBKEYS + 4 * BCRYPT_BOX_WORDS)
 
 /* Hashes that one CPU thread interleaves: as many as its registers hold. */
-#ifndef BCRYPT_CPU_WAYS
 #define BCRYPT_CPU_WAYS 5
-#endif
 
 typedef struct {
   u32 key[BCRYPT_SUBKEYS];

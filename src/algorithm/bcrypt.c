@@ -69,6 +69,8 @@ static bool add_lanes(lane_list *lanes, batch *work, pair_id pair) {
 }
 
 static bool list_lanes(lane_list *lanes, batch *work) {
+  if (!array_reserve(&lanes->inputs, batch_pairs(work)) || !array_reserve(&lanes->owners, batch_pairs(work)))
+    return false;
   for (uint32_t i = 0; i < work->spans.count; i++) {
     const span *part = &work->spans.items[i];
     for (uint32_t guess = part->first; guess < part->first + part->count; guess++)

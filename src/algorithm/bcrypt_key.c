@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+#include <endian.h>
+
 /* How much of the password and its NUL is repeated to fill the key. */
 static size_t key_period(unsigned variant, unsigned reading, size_t password_size) {
   if (variant == BCRYPT_2)
@@ -11,32 +13,35 @@ static size_t key_period(unsigned variant, unsigned reading, size_t password_siz
   return password_size + 1;
 }
 
-/* Returns whether the sign bug was in reach and yet changed nothing. Such passwords collide with
- * others under that bug, which is what the countermeasure is for. */
-static bool fill_key(bytes password, size_t period, bool with_sign_bug, uint32_t key[BCRYPT_SUBKEYS]) {
-  bool in_reach = false, changed = false;
-  size_t at = 0;
-  for (size_t i = 0; i < BCRYPT_SUBKEYS; i++) {
-    uint32_t right = 0, wrong = 0;
-    for (size_t j = 0; j < 4; j++) {
-      const uint32_t byte = at < password.size ? password.data[at] : 0;
-      at = at + 1 == period ? 0 : at + 1;
-      right = right << 8 | byte;
-      wrong = wrong << 8 | byte | (byte & 0x80 ? 0xffffff00 : 0);
-      in_reach |= j > 0 && byte & 0x80;
-    }
-    changed |= right != wrong;
-    key[i] = with_sign_bug ? wrong : right;
-  }
-  return in_reach && !changed;
+static void fill_key(bytes password, size_t period, uint32_t key[BCRYPT_SUBKEYS]) {
+  uint8_t text[4 * BCRYPT_SUBKEYS] = {0};
+  memcpy(text, password.data, smaller(smaller(password.size, period), sizeof text));
+  for (size_t filled = period; filled < sizeof text; filled *= 2)
+    memcpy(text + filled, text, smaller(filled, sizeof text - filled));
+  memcpy(key, text, sizeof text);
+  for (size_t i = 0; i < BCRYPT_SUBKEYS; i++)
+    key[i] = be32toh(key[i]);
 }
 
-/* Without a high byte in the password, no reading needs the key to be looked at twice. */
-static bool has_high_byte(bytes password) {
-  uint8_t all = 0;
-  for (size_t i = 0; i < password.size; i++)
-    all |= password.data[i];
-  return all & 0x80;
+/* The high bits that the sign bug spreads: each sets all of the bytes before it in its word. */
+#define SPREAD_BITS 0x00808080u
+
+static uint32_t with_sign_bug(uint32_t word) {
+  for (unsigned shift = 8; shift < 32; shift += 8)
+    if (word >> (shift - 1) & 1)
+      return word | ~0u << shift;
+  return word;
+}
+
+/* Where the bug is in reach and yet changes nothing, the password collides with others under it. */
+static bool needs_countermeasure(const uint32_t key[BCRYPT_SUBKEYS]) {
+  uint32_t all = 0;
+  for (size_t i = 0; i < BCRYPT_SUBKEYS; i++)
+    all |= key[i];
+  for (size_t i = 0; all & SPREAD_BITS && i < BCRYPT_SUBKEYS; i++)
+    if (with_sign_bug(key[i]) != key[i])
+      return false;
+  return all & SPREAD_BITS;
 }
 
 bool bcrypt_key(unsigned variant, unsigned reading, bytes password, bcrypt_input *input) {
@@ -45,9 +50,10 @@ bool bcrypt_key(unsigned variant, unsigned reading, bytes password, bcrypt_input
     return false;
   if (reading == READING_WRAPPED_LENGTH && (password.size < 255 || period >= sizeof input->key))
     return false;
-  if (reading == READING_NO_COUNTERMEASURE && !has_high_byte(password))
-    return false;
-  const bool collides = fill_key(password, period, variant == BCRYPT_2X, input->key);
-  input->first_key_flip = collides && variant == BCRYPT_2A && reading == READING_STANDARD ? 0x10000 : 0;
+  fill_key(password, period, input->key);
+  for (size_t i = 0; variant == BCRYPT_2X && i < BCRYPT_SUBKEYS; i++)
+    input->key[i] = with_sign_bug(input->key[i]);
+  const bool collides = variant == BCRYPT_2A && needs_countermeasure(input->key);
+  input->first_key_flip = collides && reading == READING_STANDARD ? 0x10000 : 0;
   return reading != READING_NO_COUNTERMEASURE || collides;
 }
