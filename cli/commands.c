@@ -58,6 +58,6 @@ exit_code command_main(int argc, char **argv, audit_runner run) {
     code = EXIT_ERROR;
   }
   if (threads_left_behind)
-    _Exit((int)code);
+    quick_exit((int)code);
   return code;
 }

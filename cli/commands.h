@@ -6,7 +6,8 @@
 /* brine_run, or something that keeps its contract. */
 typedef bool (*audit_runner)(brine_audit *audit, const brine_run_options *options, brine_error *error);
 
-/* Parses the command line and does what it says. Returns the exit code, but may end the process. */
+/* Parses the command line and does what it says. Returns the exit code, but may end the process
+ * through quick_exit. */
 exit_code command_main(int argc, char **argv, audit_runner run);
 
 /* audit, inspect and report. */
