@@ -16,6 +16,15 @@ const algorithm *algorithm_of(const hash_spec *hash) {
   return table[hash->algorithm];
 }
 
+bool algorithm_run(const algorithm *kind, batch *work, queue *line) {
+  if (queue_is_remote(line))
+    return queue_hand_over(line, work);
+  if (!kind->keeps_masks && !batch_spell_masks(work))
+    return queue_fail(line, "out of memory");
+  return kind->run(work, line) ||
+         (queue_working(line) && queue_fail(line, "the batch ended without a result"));
+}
+
 bool algorithm_confirm(const hash_spec *hash, attempt input, uint8_t *digest) {
   byte_array prepared = {0};
   const bool ready = !hash->prepare || hash->prepare->apply(hash, input.password, &prepared);

@@ -47,5 +47,9 @@ typedef struct {
 /* NULL for ALGORITHM_NONE. */
 const algorithm *algorithm_of(const hash_spec *hash);
 
+/* The algorithm's `run`, on this machine or on the one that has the queue's device. A span of a mask
+ * may come back as text, with another block and another `first`. */
+bool algorithm_run(const algorithm *kind, batch *work, queue *line);
+
 /* The hash's `reference`, for a password that has not yet had the spelling's step. */
 bool algorithm_confirm(const hash_spec *hash, attempt input, uint8_t *digest);

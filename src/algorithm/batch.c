@@ -1,5 +1,7 @@
 #include "algorithm/batch.h"
 
+#include "guess/mask.h"
+
 uint64_t batch_pairs(const batch *work) {
   uint64_t pairs = 0;
   for (size_t i = 0; i < work->spans.count; i++)
@@ -21,6 +23,37 @@ void batch_free(batch *work) {
   free(work->matches.items);
   free(work->prepared.items);
   *work = (batch){0};
+}
+
+static guess_block *spell(const span *part) {
+  guess_mask places = *part->block->mask;
+  const uint64_t first = part->block->mask_first + part->first;
+  const mask pattern = {.sets = places.sets, .length = (uint32_t)places.length, .size = first + part->count};
+  guess_block *spelt = guess_block_new(part->block->origin);
+  if (spelt && mask_spell(&pattern, (bytes){0}, first, part->count, spelt))
+    return spelt;
+  guess_block_release(spelt);
+  return NULL;
+}
+
+bool batch_spell_masks(batch *work) {
+  span *spans = work->spans.items;
+  for (size_t first = 0, end = 0; first < work->spans.count; first = end) {
+    while (end < work->spans.count && span_same_guesses(&spans[first], &spans[end]))
+      end++;
+    if (!spans[first].block->mask)
+      continue;
+    guess_block *spelt = spell(&spans[first]);
+    if (!spelt)
+      return false;
+    for (size_t i = first; i < end; i++) {
+      guess_block_release(spans[i].block);
+      spans[i].block = guess_block_retain(spelt);
+      spans[i].first = 0;
+    }
+    guess_block_release(spelt);
+  }
+  return true;
 }
 
 bytes batch_prepare(batch *work, const hash_spec *hash, bytes guess) {

@@ -37,7 +37,7 @@ typedef struct {
   uint64_t mark;
 } match;
 
-typedef struct {
+typedef struct batch {
   ARRAY(span) spans;
   bytes secret; /* Argon2's; empty for none */
 
@@ -55,6 +55,13 @@ uint64_t batch_pairs(const batch *work);
 /* Empties the batch and releases its blocks, but keeps its memory. */
 void batch_clear(batch *work);
 void batch_free(batch *work);
+
+static inline bool span_same_guesses(const span *a, const span *b) {
+  return a->block == b->block && a->first == b->first && a->count == b->count;
+}
+
+/* Gives each span of a mask the same guesses as text. False if memory ran out. */
+bool batch_spell_masks(batch *work);
 
 bytes batch_prepare(batch *work, const hash_spec *hash, bytes guess);
 

@@ -148,10 +148,6 @@ static bool add_spans(des_pass *pass, uint32_t first, uint32_t end) {
   return true;
 }
 
-static bool same_guesses(const span *a, const span *b) {
-  return a->block == b->block && a->first == b->first && a->count == b->count;
-}
-
 /* No DES spelling has a step before the hash, so a guess has the same key for every target. */
 static bool des_run(batch *work, queue *device) {
   const span *spans = work->spans.items;
@@ -169,7 +165,7 @@ static bool des_run(batch *work, queue *device) {
   bool working = des_send_targets(work, device);
   for (uint32_t first = 0, end = 0; working && first < work->spans.count; first = end) {
     while (end < work->spans.count && end - first < MOST_SHARING_SPANS &&
-           same_guesses(&spans[first], &spans[end]))
+           span_same_guesses(&spans[first], &spans[end]))
       end++;
     working = add_spans(&pass, first, end);
   }

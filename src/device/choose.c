@@ -111,7 +111,7 @@ static bool collect(device_list *found, const bool *chosen, device_choice *choic
   for (size_t i = best_cpu(found) + 1; i-- > 0;)
     if (chosen[i])
       cpu = i;
-  choice->cpu_for_all = chosen[cpu];
+  found->items[cpu]->in_reserve = !chosen[cpu];
   if (!array_reserve(&choice->devices, found->count))
     return false;
   for (size_t i = 0; i < found->count; i++) {

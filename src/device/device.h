@@ -15,6 +15,15 @@ typedef union {
   uint64_t address;
 } device_memory;
 
+typedef enum { QUEUE_WORKING, QUEUE_STOPPED, QUEUE_TOO_LARGE, QUEUE_REFUSED, QUEUE_FAILED } queue_status;
+
+typedef struct {
+  queue_status status;
+  const char *refusal;
+  brine_error failure;
+  double seconds_waited; /* for its turn or for memory */
+} queue_outcome;
+
 /* One API: load, allocate, copy, launch. A `stream` is one thread's ordered line of work. The CPU
  * has only allocate, release and launch. Any thread may call any of them. */
 typedef struct {
@@ -31,6 +40,8 @@ typedef struct {
   bool (*launch)(device *unit, void *stream, const launch *what, const device_memory *buffers,
                  brine_error *error);
   bool (*wait)(device *unit, void *stream, brine_error *error);
+  /* For another machine's device, in place of all but start and close. `kind` is queue_begin's. */
+  queue_outcome (*run_batch)(device *unit, uint64_t kind, struct batch *work);
 } device_driver;
 
 typedef struct {
@@ -49,6 +60,7 @@ struct device {
   char name[32], description[160];
   uint8_t uuid[16];    /* all zero if unknown */
   bool only_by_name;   /* never a default */
+  bool in_reserve;     /* a CPU that only does what the other devices cannot */
   brine_error problem; /* empty unless it is present but cannot be used */
   device_traits traits;
   const atomic_bool *stopping; /* ends every wait; may be NULL */
@@ -74,6 +86,11 @@ void device_list_free(device_list *list);
 /* Starts it unless that was done. A failure is final. */
 bool device_start(device *unit, brine_error *error);
 
+/* How many queues keep it busy. On a GPU, one prepares a batch while the other's runs. */
+static inline unsigned device_queues(const device_traits *traits) {
+  return traits->is_gpu ? 2 : traits->threads;
+}
+
 /* With `lock` held: waits a moment for a change. False if the run is stopping. */
 bool device_await(device *unit);
 
@@ -90,7 +107,6 @@ bool cpu_find(device_list *list, unsigned threads, brine_error *error);
 
 typedef struct {
   device_list devices; /* the CPU is first, since some work runs only there */
-  bool cpu_for_all;    /* it was chosen for the work that GPUs can do, too */
   brine_error notice;  /* empty, or why a GPU was passed over */
 } device_choice;
 
@@ -99,15 +115,6 @@ bool devices_choose(const char *names, unsigned threads, bool want_gpu, device_c
                     brine_error *error);
 
 /* ---- A queue's life ---- */
-
-typedef enum { QUEUE_WORKING, QUEUE_STOPPED, QUEUE_TOO_LARGE, QUEUE_REFUSED, QUEUE_FAILED } queue_status;
-
-typedef struct {
-  queue_status status;
-  const char *refusal;
-  brine_error failure;
-  double seconds_waited; /* for its turn or for memory */
-} queue_outcome;
 
 queue *queue_open(device *unit, brine_error *error);
 void queue_close(queue *line);

@@ -35,7 +35,7 @@ queue *queue_open(device *unit, brine_error *error) {
     return NULL;
   }
   line->unit = unit;
-  if (!is_cpu(line)) {
+  if (unit->driver->open_stream) {
     line->stream = unit->driver->open_stream(unit, error);
     if (!line->stream) {
       free(line);
@@ -69,6 +69,16 @@ const device_traits *queue_traits(const queue *line) {
 
 uint64_t *queue_label(queue *line, unsigned slot) {
   return &line->slots[slot].label;
+}
+
+bool queue_is_remote(const queue *line) {
+  return line->unit->driver->run_batch;
+}
+
+bool queue_hand_over(queue *line, struct batch *work) {
+  if (queue_working(line))
+    line->outcome = line->unit->driver->run_batch(line->unit, line->kind, work);
+  return line->outcome.status == QUEUE_WORKING;
 }
 
 /* ---- Failures ---- */

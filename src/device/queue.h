@@ -49,6 +49,11 @@ typedef struct queue queue;
 
 const device_traits *queue_traits(const queue *line);
 
+/* A queue to another machine's device takes whole batches, and none of the calls below. */
+struct batch;
+bool queue_is_remote(const queue *line);
+bool queue_hand_over(queue *line, struct batch *work);
+
 /* Gives a slot `size` bytes on the device, with any contents. */
 bool queue_reserve(queue *line, unsigned slot, size_t size);
 

@@ -113,6 +113,7 @@ struct station {
   size_t index;
   bool takes_all;       /* false for a CPU that only does what the GPUs cannot */
   device_traits traits; /* a copy, since starting the device changes them outside the lock */
+  bool staffed;         /* its workers were started */
   bool started, dropped, lied, used;
   check_state checks[ALGORITHM_COUNT];
   unsigned extra_workers;
@@ -196,7 +197,7 @@ struct run {
   worker *workers;
   unsigned thread_count;
   device_choice choice;
-  ARRAY(station) stations; /* the CPU is first */
+  ARRAY(station) stations; /* this machine's CPU is first: it alone confirms hits */
 
   hit *first_hit, *last_hit;
   unsigned confirming, canaries;
@@ -255,6 +256,8 @@ bool schedule_may_run(run *r, cost_class *class, const station *at);
 double schedule_weight(const cost_class *class);
 /* The class that the worker should serve next, or NULL. */
 cost_class *schedule_pick(run *r, const worker *who);
+/* True if a station that has no workers yet is needed. */
+bool schedule_needs_staff(run *r, const station *at);
 /* True if all of a station's workers are on long jobs while other work waits. */
 bool schedule_needs_extra(run *r, station *at);
 bool schedule_is_done(run *r);

@@ -18,7 +18,7 @@ static bool open_cursor(run *r, cost_class *class, guess_position start, brine_e
     guess_cursor_close(source->cursor);
   source->reached = start;
   source->cursor = guess_cursor_open(
-      r->plan, (cursor_options){.start = start, .keep_masks = fast && !peppered, .distinct = !fast}, error);
+      r->plan, (cursor_options){.start = start, .keep_masks = !peppered, .distinct = !fast}, error);
   return source->cursor;
 }
 

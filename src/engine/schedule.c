@@ -13,7 +13,7 @@
 #define STARTING_SECONDS 0.02
 
 static bool is_cpu(const station *at) {
-  return at->index == 0;
+  return !at->traits.is_gpu;
 }
 
 class_use *schedule_use(cost_class *class, const station *at) {
@@ -32,15 +32,16 @@ static bool is_able(cost_class *class, const station *at) {
   return !at->dropped && (is_cpu(at) || !class->algorithm->cpu_only) && !schedule_use(class, at)->barred;
 }
 
-static bool some_gpu_is_able(run *r, cost_class *class) {
-  for (size_t i = 1; i < r->stations.count; i++)
-    if (is_able(class, &r->stations.items[i]))
+static bool some_are_able(run *r, cost_class *class, bool with_reserves) {
+  for (size_t i = 0; i < r->stations.count; i++)
+    if ((with_reserves || r->stations.items[i].takes_all) && is_able(class, &r->stations.items[i]))
       return true;
   return false;
 }
 
 bool schedule_may_run(run *r, cost_class *class, const station *at) {
-  return is_able(class, at) && (at->takes_all || !some_gpu_is_able(r, class));
+  return is_able(class, at) &&
+         (at->takes_all || class->algorithm->cpu_only || !some_are_able(r, class, false));
 }
 
 /* Between an equal share for each class, which would give one odd account half of the device, and
@@ -104,10 +105,18 @@ cost_class *schedule_pick(run *r, const worker *who) {
   return all_are_stuck(r, who->at, who, now) ? starved_class(r, who->at, now) : NULL;
 }
 
+bool schedule_needs_staff(run *r, const station *at) {
+  bool needed = at->index == 0;
+  for (size_t i = 0; !at->staffed && !needed && i < r->classes.count; i++)
+    needed = has_work(r, &r->classes.items[i]) && schedule_may_run(r, &r->classes.items[i], at);
+  return needed && !at->staffed;
+}
+
 bool schedule_needs_extra(run *r, station *at) {
   const double now = clock_now();
   return at->started && at->extra_workers < MOST_EXTRA_WORKERS && all_are_stuck(r, at, NULL, now) &&
-         (starved_class(r, at, now) || (is_cpu(at) && hits_waiting(r) && r->confirming < at->traits.threads));
+         (starved_class(r, at, now) ||
+          (at->index == 0 && hits_waiting(r) && r->confirming < at->traits.threads));
 }
 
 bool schedule_is_done(run *r) {
@@ -123,7 +132,7 @@ bool schedule_is_done(run *r) {
 void schedule_review(run *r) {
   for (size_t i = 0; i < r->classes.count; i++) {
     cost_class *class = &r->classes.items[i];
-    if (!class->reason && !is_able(class, r->stations.items) && !some_gpu_is_able(r, class))
+    if (!class->reason && !some_are_able(r, class, true))
       class->reason = r->stations.items[0].dropped ? "no working device was left to test it"
                                                    : "it needs more memory than this machine has free";
     /* An open cursor would hold the other classes back on a pipe. */
@@ -141,9 +150,10 @@ void station_drop(run *r, station *at, const char *cause, bool lied) {
   for (size_t i = 0; i < r->stations.count; i++)
     any_left |= r->stations.items[i].takes_all && !r->stations.items[i].dropped;
   /* The CPU is the default when there is no GPU. */
-  station *cpu = r->stations.items;
-  if (!any_left && !r->device_names && !cpu->dropped)
-    any_left = cpu->takes_all = true;
+  const bool call_reserves = !any_left && !r->device_names;
+  for (size_t i = 0; call_reserves && i < r->stations.count; i++)
+    if (!r->stations.items[i].dropped)
+      any_left = r->stations.items[i].takes_all = true;
 
   if (any_left) {
     run_say(r, "%s is dropped: %s", at->name, cause);

@@ -51,7 +51,7 @@ bool self_test(const algorithm *kind, queue *line) {
   sorted[0] = smaller(marks[0], marks[1]);
   sorted[1] = larger(marks[0], marks[1]);
 
-  const bool passed = kind->run(&work, line) && found_exactly(&work, count, marks);
+  const bool passed = algorithm_run(kind, &work, line) && found_exactly(&work, count, marks);
   batch_free(&work);
   if (passed)
     return true;

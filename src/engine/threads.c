@@ -1,12 +1,10 @@
 /* Starting a run's threads, and leaving behind those that are stuck. */
 #include "base/error.h"
+#include "base/number.h"
 #include "engine/engine.h"
 
 #include <signal.h>
 #include <unistd.h>
-
-/* One prepares a batch while the other's runs. */
-#define GPU_WORKERS 2
 
 static void *thread_main(void *argument) {
   worker *self = argument;
@@ -67,7 +65,7 @@ static bool add_stations(run *r) {
                            .name = arena_copy(&r->db->text, bytes_of(unit->name)),
                            .index = i,
                            .traits = unit->traits,
-                           .takes_all = i > 0 || r->choice.cpu_for_all};
+                           .takes_all = !unit->in_reserve};
     if (!added.name || !array_push(&r->stations, added))
       return false;
   }
@@ -77,6 +75,20 @@ static bool add_stations(run *r) {
       return false;
   }
   return true;
+}
+
+/* Another machine's device gets some more workers, whose batches travel while the others run. */
+static void staff_stations(run *r) {
+  for (size_t i = 0; i < r->stations.count; i++) {
+    station *at = &r->stations.items[i];
+    if (!schedule_needs_staff(r, at))
+      continue;
+    at->staffed = true;
+    const unsigned queues = device_queues(&at->traits);
+    const uint64_t count = queues + (at->unit->driver->run_batch ? divide_up(queues, 4) : 0);
+    for (unsigned n = 0; n < count && !r->stopping; n++)
+      start_thread(r, worker_work, at, false);
+  }
 }
 
 /* In a thread of its own, since a driver can take seconds to open. */
@@ -101,13 +113,7 @@ static void open_devices(worker *self) {
     run_say(r, "%s", r->choice.notice.message);
   r->ready = true;
   progress_forecast(r);
-
-  for (size_t i = 0; i < r->stations.count; i++) {
-    station *at = &r->stations.items[i];
-    const unsigned count = i == 0 ? at->traits.threads : GPU_WORKERS * want_gpu;
-    for (unsigned n = 0; n < count && !r->stopping; n++)
-      start_thread(r, worker_work, at, false);
-  }
+  staff_stations(r);
 }
 
 void threads_start(run *r) {
@@ -147,6 +153,7 @@ static void join_finished(run *r) {
 
 void threads_tend(run *r) {
   join_finished(r);
+  staff_stations(r);
   for (size_t i = 0; r->ready && !r->stopping && i < r->stations.count; i++)
     if (schedule_needs_extra(r, &r->stations.items[i]))
       start_thread(r, worker_work, &r->stations.items[i], true);

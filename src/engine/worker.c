@@ -62,8 +62,7 @@ static queue_outcome compute(workbench *bench, const cost_class *class) {
   work->secret = r->pepper.secret;
   pthread_mutex_unlock(&r->lock);
   queue_begin(bench->line, 1 + (uint64_t)(class - r->classes.items));
-  if (!class->algorithm->run(work, bench->line) && queue_working(bench->line))
-    queue_fail(bench->line, "the batch ended without a result");
+  algorithm_run(class->algorithm, work, bench->line);
   const queue_outcome ending = queue_end(bench->line);
   pthread_mutex_lock(&r->lock);
   return ending;

@@ -48,7 +48,7 @@ static bool with_faulty_device(const char *names, unsigned threads, bool want_gp
   rig.faulty.launch = faulty_launch;
   unit->driver = &rig.faulty;
   snprintf(unit->name, sizeof unit->name, "faulty:0");
-  choice->cpu_for_all = false;
+  choice->devices.items[0]->in_reserve = true;
   return array_push(&choice->devices, unit);
 }
 
