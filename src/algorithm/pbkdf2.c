@@ -6,8 +6,6 @@
 
 extern const program pbkdf2_sha1_program, pbkdf2_sha256_program, pbkdf2_sha512_program;
 
-#define LAUNCH_SECONDS 0.1
-
 /* Rates are in millions of iterations a second. */
 typedef struct {
   const program *kernels;
@@ -34,6 +32,7 @@ typedef struct {
   uint32_t group_step, largest_group; /* threads */
   bool in_streams;
   double rate; /* iterations a second, when full */
+  double launch_seconds;
 } layout;
 
 static layout layout_for(const hash_spec *hash, const device_traits *device) {
@@ -47,6 +46,7 @@ static layout layout_for(const hash_spec *hash, const device_traits *device) {
                     .group_step = 1,
                     .largest_group = 1,
                     .in_streams = in_streams,
+                    .launch_seconds = 0.025,
                     .rate = 1e6 * (in_streams ? function->stream_rate : vector_rate) * device->speed};
   }
   /* A unit has four schedulers, which should have equally many warps. */
@@ -57,6 +57,7 @@ static layout layout_for(const hash_spec *hash, const device_traits *device) {
                   .thread_lanes = 1,
                   .group_step = step,
                   .largest_group = largest - largest % step,
+                  .launch_seconds = 0.1,
                   .rate = 1e6 * function->unit_rate * device->units * device->speed};
 }
 
@@ -78,7 +79,8 @@ static batch_shape pbkdf2_shape(const hash_spec *hash, const device_traits *devi
   const layout plan = layout_for(hash, device);
   /* Below some hundred iterations, the set-up and the host set the pace. */
   const double rate = plan.rate / (double)larger(hash->iterations, device->is_gpu ? 500 : 20);
-  const uint64_t pairs = smaller((uint64_t)(rate * LAUNCH_SECONDS), PBKDF2_BUFFER_SIZE / state_size(&plan));
+  const uint64_t pairs =
+      smaller((uint64_t)(rate * plan.launch_seconds), PBKDF2_BUFFER_SIZE / state_size(&plan));
   return (batch_shape){
       .pairs = larger(1, pairs / filling(&plan)) * filling(&plan), .guess_step = 1, .rate = rate};
 }
@@ -102,22 +104,26 @@ static bool start(queue *device, launch what, const char *kernel, pbkdf2_launch 
 }
 
 /* Iterations for about one launch's time. Too few lanes run no faster than half a filling. */
-static uint32_t steps_for(const layout *plan, uint64_t lanes) {
-  const double steps = plan->rate * LAUNCH_SECONDS / (double)larger(lanes, filling(plan) / 2);
-  return (uint32_t)clamp((uint64_t)steps, 1, INT32_MAX);
+static uint32_t steps_for(const layout *plan, const pbkdf2_lanes *lanes, uint64_t running, uint32_t done) {
+  const uint64_t usual =
+      larger(1, (uint64_t)(plan->rate * plan->launch_seconds) / larger(running, filling(plan) / 2));
+  /* In a single filling, nothing takes a finished lane's place: stop once smaller groups will do. */
+  const uint64_t layer = filling(plan) / plan->largest_group * plan->group_step;
+  const size_t lane = running <= filling(plan) ? round_up(running, layer) - layer : 0;
+  const uint32_t left = pbkdf2_lane_iterations(lanes, lane) - done;
+  return left < usual + usual / 2 ? left : (uint32_t)usual;
 }
 
 static bool advance_all(queue *device, const layout *plan, const pbkdf2_lanes *lanes) {
-  const uint32_t iterations = lanes->loaded.items[0].iterations;
+  const uint32_t iterations = pbkdf2_lane_iterations(lanes, 0);
   uint32_t done = 1;
   do {
     /* The first launch also writes the marks of lanes that have only one iteration. */
     const uint64_t running = done == 1 ? lanes->count : pbkdf2_lanes_beyond(lanes, done);
-    const uint32_t left = iterations - done, usual = steps_for(plan, running);
-    const uint32_t steps = left < usual + usual / 2 ? left : usual;
+    const uint32_t steps = steps_for(plan, lanes, running, done);
     launch what = launch_over(plan, running);
     what.follows = done == 1;
-    what.last = steps == left && !lanes->has_scram;
+    what.last = done + steps == iterations && !lanes->has_scram;
     if (!start(device, what, "pbkdf2_advance",
                (pbkdf2_launch){.done = done, .steps = steps, .one = 1, .in_streams = plan->in_streams}))
       return false;

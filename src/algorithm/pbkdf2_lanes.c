@@ -115,6 +115,13 @@ bool pbkdf2_lanes_load(pbkdf2_lanes *lanes, lane_padding padding, queue *device)
          queue_send(device, SLOT_TEXT, staged.text_size);
 }
 
+uint32_t pbkdf2_lane_iterations(const pbkdf2_lanes *lanes, size_t lane) {
+  const lane_run *run = lanes->loaded.items;
+  for (; lane >= run->count; run++)
+    lane -= run->count;
+  return run->iterations;
+}
+
 size_t pbkdf2_lanes_beyond(const pbkdf2_lanes *lanes, uint32_t done) {
   size_t count = 0;
   for (size_t i = 0; i < lanes->loaded.count && lanes->loaded.items[i].iterations > done; i++)

@@ -35,6 +35,9 @@ void pbkdf2_lanes_close(pbkdf2_lanes *lanes);
 /* Sends the next waiting lanes, with their targets and text, to the device. */
 bool pbkdf2_lanes_load(pbkdf2_lanes *lanes, lane_padding padding, queue *device);
 
+/* Of a loaded lane. The first has the most. */
+uint32_t pbkdf2_lane_iterations(const pbkdf2_lanes *lanes, size_t lane);
+
 /* How many of the loaded lanes need more iterations than `done`. */
 size_t pbkdf2_lanes_beyond(const pbkdf2_lanes *lanes, uint32_t done);
 

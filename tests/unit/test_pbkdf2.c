@@ -181,6 +181,14 @@ static void slices_agree_without_sha_instructions(void **line) {
   traits->has_sha = has_sha;
 }
 
+static void add_numbers(trial *t, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    char guess[16];
+    snprintf(guess, sizeof guess, "%u", i);
+    trial_guess(t, bytes_of(guess));
+  }
+}
+
 /* Enough lanes for groups of each size, and for more groups than a device has units. */
 static void large_batches_lose_no_lane(void **line) {
   const hash_spec spec = spec_of(1, 2, bytes_of("salt"));
@@ -188,15 +196,24 @@ static void large_batches_lose_no_lane(void **line) {
   for (uint32_t unit_lanes = 129; unit_lanes < 700; unit_lanes += 128) {
     trial t = {0};
     const uint32_t count = traits->units * unit_lanes - 1;
-    for (uint32_t i = 0; i < count; i++) {
-      char guess[16];
-      snprintf(guess, sizeof guess, "%u", i);
-      trial_guess(&t, bytes_of(guess));
-      if (i % 127 == 0 || i == count - 1)
-        trial_plant(&t, spec, i);
-    }
+    add_numbers(&t, count);
+    for (uint32_t i = 0; i < count; i += 127)
+      trial_plant(&t, spec, i);
+    trial_plant(&t, spec, count - 1);
     finish(&t, *line, 1);
   }
+}
+
+/* A GPU's groups shrink from launch to launch, as each quarter of a filling ends. */
+static void a_filling_of_mixed_counts_loses_no_lane(void **line) {
+  const uint32_t count = queue_traits(*line)->units * 51;
+  trial t = {0};
+  add_numbers(&t, count);
+  for (uint32_t iterations = 1; iterations <= 10; iterations++) {
+    trial_plant(&t, spec_of(0, iterations, bytes_of("salt")), 0);
+    trial_plant(&t, spec_of(0, iterations, bytes_of("salt")), count - 1);
+  }
+  finish(&t, *line, 10);
 }
 
 int main(void) {
@@ -211,6 +228,7 @@ int main(void) {
       cmocka_unit_test(lanes_end_in_different_launches),
       cmocka_unit_test(a_batch_with_much_text_takes_several_loads),
       cmocka_unit_test(large_batches_lose_no_lane),
+      cmocka_unit_test(a_filling_of_mixed_counts_loses_no_lane),
   };
   return test_on_every_device(tests, COUNT_OF(tests));
 }
