@@ -6,6 +6,9 @@
 
 extern const program pbkdf2_sha1_program, pbkdf2_sha256_program, pbkdf2_sha512_program;
 
+/* It is not borrowed, so it must fit beside other algorithms' loans. */
+#define MOST_STATE_MEMORY (48 * MIB)
+
 /* Rates are in millions of iterations a second. */
 typedef struct {
   const program *kernels;
@@ -80,7 +83,7 @@ static batch_shape pbkdf2_shape(const hash_spec *hash, const device_traits *devi
   /* Below some hundred iterations, the set-up and the host set the pace. */
   const double rate = plan.rate / (double)larger(hash->iterations, device->is_gpu ? 500 : 20);
   const uint64_t pairs =
-      smaller((uint64_t)(rate * plan.launch_seconds), PBKDF2_BUFFER_SIZE / state_size(&plan));
+      smaller((uint64_t)(rate * plan.launch_seconds), MOST_STATE_MEMORY / state_size(&plan));
   return (batch_shape){
       .pairs = larger(1, pairs / filling(&plan)) * filling(&plan), .guess_step = 1, .rate = rate};
 }

@@ -3,8 +3,12 @@
 #include "base/number.h"
 #include "kernels/pbkdf2.h"
 
-/* Room for a pair's password and salt, on average. */
-#define TEXT_PER_LANE 512
+#define MOST_TEXT (128 * MIB)
+
+/* What a spelling's step is expected to add to a password. */
+#define PREPARED_GROWTH 64
+
+static const bytes first_block = BYTES_LITERAL("\0\0\0\1");
 
 static int compare_runs(const void *left, const void *right) {
   const lane_run *a = left, *b = right;
@@ -57,7 +61,7 @@ static uint32_t add_run(pbkdf2_lanes *lanes, staging *staged, lane_run run) {
   const hash_spec *hash = lanes->work->spans.items[run.first.span].target->hash;
   const uint32_t target_index = (uint32_t)lanes->loaded.count;
   size_t start = staged->text_size;
-  if (!add_text(staged, hash->salt) || !add_text(staged, (bytes)BYTES_LITERAL("\0\0\0\1")))
+  if (!add_text(staged, hash->salt) || !add_text(staged, first_block))
     return 0;
   const bool is_scram = hash->variant == PBKDF2_SCRAM;
   staged->targets[target_index] = (pbkdf2_target){text_since(staged, start), hash->iterations, is_scram};
@@ -89,6 +93,19 @@ static void add_runs(pbkdf2_lanes *lanes, staging *staged) {
   }
 }
 
+/* A power of two, so that the slot seldom grows. */
+static size_t likely_text_room(const batch *work) {
+  uint64_t size = sizeof SCRAM_LABEL;
+  for (size_t i = 0; i < work->spans.count; i++) {
+    const span *part = &work->spans.items[i];
+    const hash_spec *hash = part->target->hash;
+    const uint32_t *offsets = part->block->offsets.items + part->first;
+    size += hash->salt.size + first_block.size + offsets[part->count] - offsets[0];
+    size += hash->prepare ? (uint64_t)part->count * PREPARED_GROWTH : 0;
+  }
+  return smaller(UINT64_C(2) << floor_log2(size), MOST_TEXT);
+}
+
 static size_t padded(size_t count, lane_padding padding) {
   return round_up(count, padding.multiple) + padding.spare;
 }
@@ -100,8 +117,7 @@ bool pbkdf2_lanes_load(pbkdf2_lanes *lanes, lane_padding padding, queue *device)
                     .lanes = queue_stage(device, SLOT_LANES, most * sizeof(pbkdf2_lane))};
   lanes->count = 0;
   /* The room doubles only for a single pair that is larger. */
-  for (staged.text_room = clamp(most * TEXT_PER_LANE, MIB, PBKDF2_BUFFER_SIZE); lanes->count == 0;
-       staged.text_room *= 2) {
+  for (staged.text_room = likely_text_room(lanes->work); lanes->count == 0; staged.text_room *= 2) {
     staged.text = queue_stage(device, SLOT_TEXT, staged.text_room);
     if (!staged.text)
       return false;

@@ -6,9 +6,6 @@
 
 enum { SLOT_TARGETS, SLOT_LANES, SLOT_STATES, SLOT_MARKS, SLOT_TEXT, PBKDF2_SLOTS };
 
-/* The most that a large buffer should take, since it is not borrowed. */
-#define PBKDF2_BUFFER_SIZE (48 * MIB)
-
 /* Neighbouring guesses of one span. */
 typedef struct {
   pair_id first;

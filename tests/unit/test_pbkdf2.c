@@ -1,7 +1,5 @@
 #include "planted.h"
 
-#include "base/number.h"
-
 static const struct {
   algorithm_id id;
   size_t digest_size, block_size;
@@ -153,23 +151,38 @@ static void lanes_end_in_different_launches(void **line) {
   traits->speed = speed;
 }
 
-/* Loads end inside a span and between spans, and one salt is larger than a load's usual room. */
-static void a_batch_with_much_text_takes_several_loads(void **line) {
+static bool repeat_200_times(const hash_spec *hash, bytes password, byte_array *out) {
+  (void)hash;
+  for (size_t i = 0; i < 200; i++)
+    assert_true(byte_array_append(out, password));
+  return true;
+}
+
+/* Loads end inside a span, and the last password alone is larger than a load's expected room. */
+static void passwords_that_outgrow_their_room_take_several_loads(void **line) {
+  static const prepare_step repeat = {"repeat", repeat_200_times};
   uint64_t seed = 5;
   trial t = {0};
-  for (size_t i = 0; i < 20; i++)
-    trial_guess(&t, random_bytes(&t, &seed, GUESS_MAX_SIZE - i));
-  for (uint32_t iterations = 1; iterations <= 2; iterations++) {
-    const hash_spec spec = spec_of(0, iterations, random_bytes(&t, &seed, 16));
-    for (uint32_t guess = 0; guess < 20; guess++)
+  for (size_t size = 0; size < 20; size++)
+    trial_guess(&t, random_bytes(&t, &seed, size));
+  trial_guess(&t, random_bytes(&t, &seed, 300));
+  for (uint32_t iterations = 1; iterations <= 3; iterations++) {
+    hash_spec spec = spec_of(0, iterations, random_bytes(&t, &seed, 16));
+    spec.prepare = iterations == 2 ? NULL : &repeat;
+    for (uint32_t guess = 0; guess < t.guesses->count; guess++)
       trial_plant(&t, spec, guess);
   }
-  finish(&t, *line, 2);
+  finish(&t, *line, 3);
+}
 
-  const uint32_t guess = trial_guess(&t, bytes_of("tulip7"));
-  trial_plant(&t, spec_of(0, 3, bytes_of("salt")), guess);
-  trial_plant(&t, spec_of(0, 2, random_bytes(&t, &seed, MIB + 1)), guess);
-  finish(&t, *line, 2);
+static void the_longest_guess_with_a_longer_salt(void **line) {
+  uint64_t seed = 6;
+  for (size_t f = 0; f < COUNT_OF(functions); f++) {
+    trial t = {0};
+    const uint32_t guess = trial_guess(&t, random_bytes(&t, &seed, GUESS_MAX_SIZE));
+    trial_plant(&t, spec_of(f, 2, random_bytes(&t, &seed, 100000)), guess);
+    finish(&t, *line, 1);
+  }
 }
 
 /* A processor that has them would otherwise never run the sliced loop for some hashes. */
@@ -226,7 +239,8 @@ int main(void) {
       cmocka_unit_test(random_mixtures_agree_with_openssl),
       cmocka_unit_test(slices_agree_without_sha_instructions),
       cmocka_unit_test(lanes_end_in_different_launches),
-      cmocka_unit_test(a_batch_with_much_text_takes_several_loads),
+      cmocka_unit_test(passwords_that_outgrow_their_room_take_several_loads),
+      cmocka_unit_test(the_longest_guess_with_a_longer_salt),
       cmocka_unit_test(large_batches_lose_no_lane),
       cmocka_unit_test(a_filling_of_mixed_counts_loses_no_lane),
   };
