@@ -64,12 +64,12 @@ KERNEL_INLINE sha_word sha2_schedule(const sha_word *w, u32 i, u32 one) {
   return sha_add(small_sigma1(w[(i - 2) % 16]), sum, one_for(i - 2, one));
 }
 
-KERNEL_INLINE sha_digest sha2_round(sha_digest state, sha_word *w, u32 i, sha_scalar constant, u32 one) {
+KERNEL_INLINE sha_digest sha2_round(sha_digest state, sha_word *w, u32 i, sha_scalar addend, u32 one) {
   const sha_word a = state.words[0], b = state.words[1], c = state.words[2], d = state.words[3],
                  e = state.words[4], f = state.words[5], g = state.words[6], h = state.words[7];
   if (i >= 16)
     w[i % 16] = sha2_schedule(w, i, one);
-  const sha_word input = sha_add(h, w[i % 16] + constant, one_for(i, one));
+  const sha_word input = sha_add(h, w[i % 16] + addend, one_for(i, one));
   const sha_word sum = big_sigma1(e) + sha_add(sha_choice(e, f, g), input, one);
   const sha_word top = big_sigma0(a) + sha_add(sha_majority(a, b, c), sum, one);
   return (sha_digest){{top, a, b, c, sha_add(d, sum, one), e, f, g}};

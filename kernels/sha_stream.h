@@ -68,8 +68,10 @@ KERNEL_INLINE void streams_hash(const octet keyed[STREAMS], octet digests[STREAM
     }
   }
   UNROLL
-  for (u32 s = 0; s < STREAMS; s++)
-    digests[s] = stream_digest((octet){states[s].low + keyed[s].low, states[s].high + keyed[s].high});
+  for (u32 s = 0; s < STREAMS; s++) {
+    const octet sum = {states[s].low + keyed[s].low, states[s].high + keyed[s].high};
+    digests[s] = stream_digest(sum);
+  }
 }
 
 #endif
