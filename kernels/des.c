@@ -59,9 +59,6 @@ KERNEL_INLINE void run_unit(des_form form, u32 place, DES_PARAMETERS) {
   }
 }
 
-/* One group for each multiprocessor, or ptxas would save registers for more. */
-#define DES_BOUNDS DES_GROUP_SIZE, 1
-
 #define DES_KERNEL(name, salt_bits, narrow)                                                                  \
   KERNEL(name, DES_BOUNDS, DES_PARAMETERS) {                                                                 \
     const des_form form = {salt_bits, narrow};                                                               \

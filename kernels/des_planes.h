@@ -7,6 +7,9 @@
 
 #define COLUMN_KEYS (32 * SLICES)
 
+/* One group for each multiprocessor, or ptxas would save registers for more. */
+#define DES_BOUNDS DES_GROUP_SIZE, 1
+
 /* For loops over a private array, which only a GPU needs unrolled. */
 #if ON_GPU
 #define GPU_UNROLL UNROLL

@@ -62,7 +62,22 @@ KERNEL_INLINE void des_swap_halves(word block[DES_BLOCK_PLANES]) {
 }
 
 #if ON_GPU
-KERNEL_INLINE void des_four_rounds(const des_cipher *cipher, des_form form, u32 first, word *block) {
+#if ON_NVIDIA
+/* Sixteen rounds outgrow the instruction cache, so a group's warps must stay close enough to share their
+ * fetches. Its two halves take turns to wait for each other, which never leaves a pipe idle. Without `after`,
+ * a zero that seems to depend on the block, ptxas would move all barriers to the top of the loop. */
+KERNEL_INLINE void des_keep_close(u32 turn, u32 after) {
+  const u32 waits = (THREAD_INDEX < GROUP_SIZE / 2) == turn;
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p bar.sync %0, %1; @!p bar.arrive %0, %1; }"
+                   :
+                   : "r"(1 + turn), "r"(GROUP_SIZE | after), "r"(waits));
+}
+#else
+#define des_keep_close(turn, after) ((void)(after))
+#endif
+
+KERNEL_INLINE void des_four_rounds(const des_cipher *cipher, des_form form, u32 zero, u32 first, word *block) {
+  des_keep_close(first / 4 % 2, block[55] & zero); /* a plane of the last S-box */
   des_round(cipher, form, des_shifts[first], block, block + 32);
   des_round(cipher, form, des_shifts[first + 1], block + 32, block);
   des_round(cipher, form, des_shifts[first + 2], block, block + 32);
@@ -86,17 +101,14 @@ KERNEL_INLINE void des_encrypt(des_form form, const word key[DES_KEY_PLANES], u3
       state[0] = crowd_registers(salt);
   }
 #endif
+  const u32 zero = salt >> DES_SALT_REACH;
   NO_UNROLL
   do {
-#if ON_NVIDIA
-    /* The loop outgrows the instruction cache; warps that stay together fetch it only once. */
-    group_barrier();
-#endif
     /* Spelt out, because compilers refuse to unroll so much. */
-    des_four_rounds(&cipher, form, 0, state);
-    des_four_rounds(&cipher, form, 4, state);
-    des_four_rounds(&cipher, form, 8, state);
-    des_four_rounds(&cipher, form, 12, state);
+    des_four_rounds(&cipher, form, zero, 0, state);
+    des_four_rounds(&cipher, form, zero, 4, state);
+    des_four_rounds(&cipher, form, zero, 8, state);
+    des_four_rounds(&cipher, form, zero, 12, state);
     des_swap_halves(state);
   } while (--times > 0);
   UNROLL

@@ -93,7 +93,7 @@ KERNEL_INLINE void encrypt_keys(word bits[64], word chosen) {
     bits[des_block_bit(i)] = bit_select(chosen, block[i], bits[des_block_bit(i)]);
 }
 
-KERNEL(des_slice, DES_GROUP_SIZE, const des_slicing args, GLOBAL const u64 *keys,
+KERNEL(des_slice, DES_BOUNDS, const des_slicing args, GLOBAL const u64 *keys,
        GLOBAL const u32 *fold_starts, GLOBAL const u64 *fold_blocks, GLOBAL word *planes) {
   const u32 column = GROUP_INDEX * GROUP_SIZE + THREAD_INDEX, first = column * COLUMN_KEYS;
   if (column >= args.columns)
