@@ -76,7 +76,8 @@ KERNEL_INLINE void des_keep_close(u32 turn, u32 after) {
 #define des_keep_close(turn, after) ((void)(after))
 #endif
 
-KERNEL_INLINE void des_four_rounds(const des_cipher *cipher, des_form form, u32 zero, u32 first, word *block) {
+KERNEL_INLINE void des_four_rounds(const des_cipher *cipher, des_form form, u32 zero, u32 first,
+                                   word *block) {
   des_keep_close(first / 4 % 2, block[55] & zero); /* a plane of the last S-box */
   des_round(cipher, form, des_shifts[first], block, block + 32);
   des_round(cipher, form, des_shifts[first + 1], block + 32, block);

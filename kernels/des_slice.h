@@ -64,9 +64,9 @@ KERNEL_INLINE void rotate_key(word key[DES_KEY_PLANES]) {
   }
 }
 
-/* Encrypts each of the chosen keys with itself. This is rare beside BSDi's hundreds of iterations, so it
+/* Encrypts each key with itself. This is rare beside BSDi's hundreds of iterations, so it
  * moves the key where des_encrypt would be sixteen times the code. */
-KERNEL_INLINE void encrypt_keys(word bits[64], word chosen) {
+KERNEL_INLINE void encrypt_keys(word bits[64]) {
   word key[DES_KEY_PLANES], block[DES_BLOCK_PLANES];
   GPU_UNROLL
   for (u32 i = 0; i < DES_KEY_PLANES; i++)
@@ -90,26 +90,29 @@ KERNEL_INLINE void encrypt_keys(word bits[64], word chosen) {
   des_swap_halves(block);
   GPU_UNROLL
   for (u32 i = 0; i < DES_BLOCK_PLANES; i++)
-    bits[des_block_bit(i)] = bit_select(chosen, block[i], bits[des_block_bit(i)]);
+    bits[des_block_bit(i)] = block[i];
 }
 
-KERNEL(des_slice, DES_BOUNDS, const des_slicing args, GLOBAL const u64 *keys,
-       GLOBAL const u32 *fold_starts, GLOBAL const u64 *fold_blocks, GLOBAL word *planes) {
+KERNEL(des_slice, DES_BOUNDS, const des_slicing args, GLOBAL const u64 *keys, GLOBAL const u32 *fold_starts,
+       GLOBAL const u64 *fold_blocks, GLOBAL word *planes) {
   const u32 column = GROUP_INDEX * GROUP_SIZE + THREAD_INDEX, first = column * COLUMN_KEYS;
   if (column >= args.columns)
     return;
   const key_column from = {keys + first, fold_starts + (args.folds ? first : 0), fold_blocks};
-  word bits[64] = {ZERO_WORD}, longer;
+  GLOBAL word *own = planes + first_plane(column, DES_KEY_PLANES);
+  word bits[64] = {ZERO_WORD}, longer = ZERO_WORD;
   for (u32 number = 0;; number++) {
     add_blocks(bits, from, number);
+    /* Shorter keys keep what an earlier turn wrote. */
+    GPU_UNROLL
+    for (u32 i = 0; i < DES_KEY_PLANES; i++) {
+      const word plane = bits[des_key_bit(i)];
+      own[i * PLANE_STEP] = number == 0 ? plane : bit_select(longer, plane, own[i * PLANE_STEP]);
+    }
     if (!args.folds || !find_longer(&longer, from, number))
-      break;
-    encrypt_keys(bits, longer);
+      return;
+    encrypt_keys(bits);
   }
-  GLOBAL word *own = planes + first_plane(column, DES_KEY_PLANES);
-  GPU_UNROLL
-  for (u32 i = 0; i < DES_KEY_PLANES; i++)
-    own[i * PLANE_STEP] = bits[des_key_bit(i)];
 }
 
 #endif
