@@ -38,21 +38,28 @@ static size_t titles_size(bytes head) {
   return SIZE_MAX;
 }
 
-bool json_recognise(bytes head) {
-  return titles_size(head) != SIZE_MAX;
+static bool is_whole_value(bytes line) {
+  return line.size > 2 && starts_json(line) && line.data[line.size - 1] == (line.data[0] == '{' ? '}' : ']');
 }
 
-/* True if one line ends a value and the next starts another, which no single document does. */
-static bool is_json_lines(bytes head) {
+static bool has_mostly_whole_lines(bytes head) {
   size_t whole = 0, lines = 0;
-  for (bytes line; text_next_line(&head, &line); lines++) {
-    const bool is_whole =
-        line.size > 2 && text_span(line, "{[") > 0 && line.data[line.size - 1] == line.data[0] + 2;
-    if (is_whole && (bytes_start_with(head, "{\"") || bytes_start_with(head, "[\"")))
-      return true;
-    whole += is_whole;
-  }
+  for (bytes line; text_next_line(&head, &line); lines++)
+    whole += is_whole_value(line);
   return lines > 1 && 2 * whole >= lines;
+}
+
+bool json_recognise(bytes head) {
+  return titles_size(head) != SIZE_MAX || has_mostly_whole_lines(head);
+}
+
+/* In a single document, a line with a whole value is the last of its list, or ends in a comma. */
+static bool is_json_lines(bytes head) {
+  bytes rest = head;
+  for (bytes line; text_next_line(&rest, &line);)
+    if (is_whole_value(line) && text_span(rest, "{[") > 0)
+      return true;
+  return has_mostly_whole_lines(head);
 }
 
 static json_tree *tree_at_token(void *context) {
@@ -159,7 +166,7 @@ static bool feed_all(json *reader) {
 }
 
 bool json_read(reading *job) {
-  const size_t titles = json_recognise(job->head) ? titles_size(job->head) : 0;
+  const size_t found = titles_size(job->head), titles = found == SIZE_MAX ? 0 : found;
   json reader = {.sheet = {job, SHEET_DOCUMENT},
                  .line = 1 + text_count(bytes_first(job->head, titles), '\n')};
   stream_skip(job->input, titles);

@@ -61,9 +61,9 @@ static entry split_line(bytes line) {
   return named;
 }
 
-/* False for comments, and for NIS's `+` and `-` lines unless they bring a hash. */
+/* False for empty rows and comments, and for NIS's `+` and `-` lines unless they bring a hash. */
 static bool find_entry(bytes line, entry *found) {
-  if (line.size == 0 || line.data[0] == '#')
+  if (text_span(line, ":") == line.size || line.data[0] == '#')
     return false;
   *found = split_line(line);
   if ((line.data[0] != '+' && line.data[0] != '-') || found->likeness != LIKE_NOTHING)
@@ -104,6 +104,13 @@ static bytes gecos_of(const entry *found) {
   return found->tail_fields == MASTER_FIELDS ? field_at(found->tail, MASTER_GECOS) : (bytes){0};
 }
 
+static bool runs_on(const entry *found) {
+  for (bytes tail = found->tail; found->tail_fields > MASTER_FIELDS && tail.data;)
+    if (scheme_likeness(bytes_split(&tail, ':')) != LIKE_NOTHING)
+      return true;
+  return false;
+}
+
 bool lines_read(reading *job) {
   if (strcmp(job->about->format, "lines") == 0)
     job->about->format = commonest_shape(job->head);
@@ -125,7 +132,7 @@ bool lines_read(reading *job) {
                         .about = gecos_of(&found),
                         .password.parts = {found.password},
                         .empty_opens = is_system_file || is_system_entry(&found)};
-    if (!database_add(job->db, &row, job->error))
+    if (!database_add(job->db, &row, job->error) || (runs_on(&found) && !add_run_on_account(job, row.line)))
       return false;
   }
   return status == STREAM_END;

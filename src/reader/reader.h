@@ -28,6 +28,12 @@ bool json_recognise(bytes head);
 bool ldif_recognise(bytes head);
 bool sql_recognise(bytes head);
 
+/* Counts an account that has run into the end of another's line, as when files are joined. */
+static inline bool add_run_on_account(const reading *job, uint64_t line) {
+  const record lost = {.line = line, .damage = "a second hash follows the account; is a line end missing?"};
+  return database_add(job->db, &lost, job->error);
+}
+
 /* How much one line or row speaks for a way of splitting it. The way with the highest sum over the
  * head of the input is taken. */
 static inline unsigned split_score(hash_likeness best, bool has_several_fields) {

@@ -143,6 +143,13 @@ static bool name_is_in_place(const sheet_row *row, const picked *found) {
          (starts_right || row->cell_count > row->header_fields);
 }
 
+static bool runs_on(const sheet_row *row, const picked *found) {
+  for (size_t i = row->header_fields; row->header_fields > 0 && i < found->count; i++)
+    if (&found->cells[i] != found->password && scheme_likeness(found->cells[i].value) != LIKE_NOTHING)
+      return true;
+  return false;
+}
+
 /* A directory entry or a list may hold several passwords for one account. */
 static bool add_passwords(sheet *from, const picked *found, record *entry) {
   const reading *job = from->job;
@@ -193,5 +200,7 @@ bool sheet_take_row(sheet *from, const sheet_row *row) {
   entry.about = bytes_first(byte_array_view(&from->about), LONGEST_DESCRIPTION);
 
   (found.password ? found.password->column : row->table->password)->gave_password = true;
-  return found.password ? add_passwords(from, &found, &entry) : database_add(job->db, &entry, job->error);
+  if (found.password ? !add_passwords(from, &found, &entry) : !database_add(job->db, &entry, job->error))
+    return false;
+  return entry.damage || !runs_on(row, &found) || add_run_on_account(job, row->line);
 }
