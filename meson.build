@@ -66,4 +66,5 @@ subdir('packaging')
 if get_option('tests')
   subdir('examples')
   subdir('tests')
+  subdir('tools/gates')
 endif

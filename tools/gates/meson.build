@@ -1,0 +1,19 @@
+executable(
+  'gates',
+  files(
+    'listing.c',
+    'main.c',
+    'move_logic.c',
+    'move_lut3.c',
+    'move_select.c',
+    'netlist.c',
+    'polarity.c',
+    'sbox.c',
+    'schedule.c',
+    'search.c',
+    'triples.c',
+    'walk.c',
+    'window.c',
+  ),
+  override_options: ['optimization=3'],
+)
