@@ -6,7 +6,7 @@ sha_flags = {'x86_64': ['-msha'], 'aarch64': ['-march=armv8-a+crypto']}.get(host
 kernel_files = {
   'pbkdf2_sha1': sha_flags,
   'pbkdf2_sha256': sha_flags,
-  'pbkdf2_sha512': cc.get_supported_arguments('-fschedule-insns', '-fsched-pressure'),
+  'pbkdf2_sha512': [],
   'argon2': [],
   'bcrypt': cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-reassoc'),
   'des': [],

@@ -23,7 +23,7 @@ KERNEL_INLINE u64 mark_of(sha_digest digest, u32 slice) {
 
 /* The key's set-up and the first iteration. */
 PBKDF2_KERNEL(pbkdf2_begin) {
-  (void)args, (void)marks;
+  (void)args;
   pbkdf2_text passwords[SHA_SLICES], salts[SHA_SLICES];
   for (u32 slice = 0; slice < SHA_SLICES; slice++) {
     const pbkdf2_lane lane = lanes[STATE_INDEX * SHA_SLICES + slice];
@@ -33,6 +33,8 @@ PBKDF2_KERNEL(pbkdf2_begin) {
   const hmac_key key = hmac_key_of(text_as_key(text, passwords));
   const sha_digest first = hmac_text(key, text, salts);
   states[STATE_INDEX] = (pbkdf2_state){key, first, first};
+  for (u32 slice = 0; slice < SHA_SLICES; slice++)
+    marks[STATE_INDEX * SHA_SLICES + slice] = mark_of(first, slice);
 }
 
 KERNEL_INLINE u32 steps_wanted(pbkdf2_launch args, u32 iterations) {

@@ -1,5 +1,4 @@
 /* PBKDF2's host side: the size of batches, and launches of bounded length. */
-#include "kernels/pbkdf2.h"
 #include "algorithm/pbkdf2_lanes.h"
 #include "algorithm/pbkdf2_reference.h"
 #include "base/number.h"
@@ -9,7 +8,7 @@ extern const program pbkdf2_sha1_program, pbkdf2_sha256_program, pbkdf2_sha512_p
 /* It is not borrowed, so it must fit beside other algorithms' loans. */
 #define MOST_STATE_MEMORY (48 * MIB)
 
-/* Rates are in millions of iterations a second. */
+/* Rates are in millions of iterations a second. They size launches, and choose vectors or streams. */
 typedef struct {
   const program *kernels;
   uint32_t word_size, digest_size;
@@ -119,10 +118,8 @@ static uint32_t steps_for(const layout *plan, const pbkdf2_lanes *lanes, uint64_
 
 static bool advance_all(queue *device, const layout *plan, const pbkdf2_lanes *lanes) {
   const uint32_t iterations = pbkdf2_lane_iterations(lanes, 0);
-  uint32_t done = 1;
-  do {
-    /* The first launch also writes the marks of lanes that have only one iteration. */
-    const uint64_t running = done == 1 ? lanes->count : pbkdf2_lanes_beyond(lanes, done);
+  for (uint32_t done = 1; done < iterations;) {
+    const uint64_t running = pbkdf2_lanes_beyond(lanes, done);
     const uint32_t steps = steps_for(plan, lanes, running, done);
     launch what = launch_over(plan, running);
     what.follows = done == 1;
@@ -131,7 +128,7 @@ static bool advance_all(queue *device, const layout *plan, const pbkdf2_lanes *l
                (pbkdf2_launch){.done = done, .steps = steps, .one = 1, .in_streams = plan->in_streams}))
       return false;
     done += steps;
-  } while (done < iterations);
+  }
   return true;
 }
 

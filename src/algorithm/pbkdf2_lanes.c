@@ -1,7 +1,6 @@
 #include "algorithm/pbkdf2_lanes.h"
 
 #include "base/number.h"
-#include "kernels/pbkdf2.h"
 
 #define MOST_TEXT (128 * MIB)
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "algorithm/algorithm.h"
+#include "kernels/pbkdf2.h"
 
 enum { SLOT_TARGETS, SLOT_LANES, SLOT_STATES, SLOT_MARKS, SLOT_TEXT, PBKDF2_SLOTS };
 
