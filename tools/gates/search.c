@@ -20,9 +20,9 @@ static const struct {
   int most_heat;
   int headroom;
 } climates[SET_COUNT] = {
-    [SET_LUT3] = {5, 30, 8},
-    [SET_LOGIC] = {50, 170, 20},
-    [SET_SELECT] = {10, 70, 13},
+    [SET_LUT3] = {12, 50, 9},
+    [SET_LOGIC] = {80, 220, 22},
+    [SET_SELECT] = {25, 90, 14},
 };
 
 /* Heats the walker's circuit and cools it again. Returns whether the result is its best so far. */
