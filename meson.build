@@ -60,8 +60,14 @@ core_library = static_library(
 core = declare_dependency(link_with: core_library, include_directories: includes, dependencies: libraries)
 
 subdir('cli')
+subdir('mpi')
 subdir('bench')
 brine = executable('brine', 'cli/main.c', dependencies: command, install: true)
+programs = [brine]
+if open_mpi.found()
+  programs += executable('brine-mpi', mpi_sources, dependencies: [command, cluster, open_mpi], install: true)
+endif
+alias_target('programs', programs)
 subdir('packaging')
 if get_option('tests')
   subdir('examples')

@@ -9,8 +9,10 @@ typedef struct {
   const hash_spec *hash; /* any one of them */
   const uint64_t *marks;
   uint32_t mark_count;
-  uint32_t id; /* unique within a run */
+  uint32_t id; /* unique within a run, where the target never changes; or PASSING_TARGET */
 } target;
+
+#define PASSING_TARGET UINT32_MAX /* made for one batch */
 
 void marks_sort(uint64_t *marks, size_t count);
 

@@ -40,7 +40,7 @@ static bool found_exactly(const batch *work, uint32_t count, const uint64_t mark
 bool self_test(const algorithm *kind, queue *line) {
   const uint32_t count = kind->cpu_only ? 2 : queue_traits(line)->is_gpu ? GPU_GUESSES : CPU_GUESSES;
   uint64_t marks[2], sorted[2];
-  const target planted = {.hash = &kind->sample, .marks = sorted, .mark_count = 2, .id = UINT32_MAX};
+  const target planted = {.hash = &kind->sample, .marks = sorted, .mark_count = 2, .id = PASSING_TARGET};
   guess_block *guesses = guess_block_new(BRINE_ORIGIN_WORDLIST);
   batch work = {0};
   if (!guesses || !plant(kind, guesses, count, marks) ||
