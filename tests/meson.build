@@ -6,6 +6,7 @@ planted = static_library('planted', 'unit/planted.c', dependencies: [core, cmock
 unit_tests = [
   'argon2',
   'base',
+  'report',
   'stream',
   'reader',
   'des',

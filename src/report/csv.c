@@ -15,6 +15,9 @@ static void put_text(sink *out, const char *text) {
       const char first = ((const char *)rest.data)[strspn((const char *)rest.data, " \"")];
       put(out, first && strchr("=+-@", first) ? "'" : "");
     }
+    put_bytes(out, glyph_take_run(&rest, "\";"));
+    if (rest.size == 0)
+      break;
     const glyph next = glyph_take(&rest);
     put(out, next.code == '"' ? "\"\"" : next.shown);
     cell_starts = next.code == ';';

@@ -40,11 +40,7 @@ size_t glyph_width(bytes text) {
 
 glyph_kind glyph_worst(bytes text) {
   glyph_kind worst = GLYPH_PLAIN;
-  while (text.size > 0) {
-    if (is_plain_ascii(text.data[0])) {
-      text = bytes_after(text, 1);
-      continue;
-    }
+  for (glyph_take_run(&text, "\0\0"); text.size > 0;) {
     const glyph_kind kind = glyph_take(&text).kind;
     worst = kind > worst ? kind : worst;
   }

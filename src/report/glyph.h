@@ -28,3 +28,17 @@ glyph_kind glyph_worst(bytes text);
 static inline bool is_plain_ascii(uint8_t byte) {
   return byte >= ' ' && byte <= '~';
 }
+
+/* Takes the printable ASCII that `text` starts with, up to any of two or three characters that a format
+ * treats specially. Most text is nothing else, and needs no look at its glyphs. */
+static inline bytes glyph_take_run(bytes *text, const char special[3]) {
+  const bytes all = *text;
+  size_t size = 0;
+  for (; size < all.size; size++) {
+    const char next = (char)all.data[size];
+    if (!is_plain_ascii(all.data[size]) || next == special[0] || next == special[1] || next == special[2])
+      break;
+  }
+  *text = bytes_after(all, size);
+  return bytes_first(all, size);
+}

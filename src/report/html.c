@@ -22,6 +22,9 @@ static const brine_verdict verdict_order[] = {BRINE_NO_PASSWORD, BRINE_WEAK,    
 /* For element content only: users' text never goes into an attribute or a script. */
 static void put_text(sink *out, const char *text) {
   for (bytes rest = bytes_of(text ? text : ""); rest.size > 0;) {
+    put_bytes(out, glyph_take_run(&rest, "<>&"));
+    if (rest.size == 0)
+      break;
     const glyph next = glyph_take(&rest);
     if (next.code == '<' || next.code == '>')
       put(out, next.code == '<' ? "&lt;" : "&gt;");

@@ -29,11 +29,7 @@ static void put_string(sink *out, const char *text) {
   }
   put(out, "\"");
   for (bytes rest = bytes_of(text); rest.size > 0;) {
-    size_t run = 0;
-    while (is_plain_ascii(rest.data[run]) && rest.data[run] != '"' && rest.data[run] != '\\')
-      run++;
-    put_bytes(out, bytes_first(rest, run));
-    rest = bytes_after(rest, run);
+    put_bytes(out, glyph_take_run(&rest, "\"\\"));
     if (rest.size > 0)
       put_glyph(out, glyph_take(&rest));
   }
