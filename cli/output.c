@@ -83,9 +83,9 @@ static bool prepare_file(output *place, const settings *chosen, brine_error *err
 }
 
 bool output_prepare(output *place, const settings *chosen, brine_error *error) {
-  const char *path = chosen->output_path;
+  const char *path = chosen->output_path ? chosen->output_path : "-";
   *place = (output){0};
-  if (!path || strcmp(path, "-") == 0 || is_open_as(path, STDOUT_FILENO))
+  if (strcmp(path, "-") == 0 || is_open_as(path, STDOUT_FILENO))
     place->stream = stdout;
   else if (is_open_as(path, STDERR_FILENO))
     place->stream = stderr;

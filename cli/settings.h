@@ -45,6 +45,7 @@ typedef enum {
   VALUE_CHOICE,   /* an enum: the position in `choices` */
 } value_kind;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table reads best */
 typedef struct {
   const char *name;
   char letter;
