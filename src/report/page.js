@@ -11,10 +11,9 @@ const [search, verdictMenu, position, body] = ["input", "select", "output", "tbo
 const [previous, next] = ["previous", "next"].map((id) => document.getElementById(id));
 const headings = [...section.querySelectorAll("th")];
 const gravestFirst = [...verdictMenu.options].map((option) => option.value);
-const collator = new Intl.Collator(undefined, { numeric: true });
 
 const lines = document.getElementById("rows").textContent.split("\n").slice(0, -1);
-const rows = lines.map((line) => ({ cells: line.split("\t"), searched: line.toLowerCase(), rank: 0 }));
+const rows = lines.map((line) => ({ cells: line.split("\t"), searched: line.toLowerCase(), key: 0 }));
 let matches = rows;
 let first = 0;
 
@@ -54,22 +53,20 @@ function filter() {
   showFrom(0);
 }
 
-// From a cell's text to a number that sorts it. Each distinct text is collated once.
-function ranker(column) {
-  if (column === VERDICT) return (text) => gravestFirst.indexOf(text);
-  if (headings[column].classList.contains("number")) return (text) => Number(text.replace(/\D/g, ""));
-  const texts = [...new Set(rows.map((row) => row.cells[column]))].sort(collator.compare);
-  const ranks = new Map(texts.map((text, rank) => [text, rank]));
-  return (text) => ranks.get(text);
+// What a cell sorts by. Padding puts user9 before user10, at a fraction of the time that Intl.Collator takes.
+function sortKey(text, column, numeric) {
+  if (column === VERDICT) return gravestFirst.indexOf(text);
+  if (numeric) return Number(text.replace(/\D/g, ""));
+  return text.toLowerCase().normalize("NFD").replace(/\d+/g, (digits) => digits.padStart(12, "0"));
 }
 
 function sortBy(column) {
   const direction = headings[column].getAttribute("aria-sort") === "ascending" ? -1 : 1;
   for (const heading of headings) heading.removeAttribute("aria-sort");
   headings[column].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-  const rankOf = ranker(column);
-  for (const row of rows) row.rank = direction * rankOf(row.cells[column]);
-  rows.sort((a, b) => a.rank - b.rank);
+  const numeric = headings[column].classList.contains("number");
+  for (const row of rows) row.key = sortKey(row.cells[column], column, numeric);
+  rows.sort((a, b) => (a.key < b.key ? -direction : a.key > b.key ? direction : 0));
   filter();
 }
 
