@@ -53,6 +53,12 @@ KERNEL_INLINE sha_word sha_add(sha_word a, sha_word b, u32 one) {
   u32 sum;
   __asm__("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(one), "r"(b));
   return sum;
+#elif !ON_GPU && defined(__AVX2__)
+  /* GCC would reorder the additions, and so lengthen the path from one round to the next. */
+  sha_word sum = a + b;
+  if (!__builtin_constant_p(one))
+    __asm__("" : "+v"(sum));
+  return sum;
 #else
   (void)one;
   return a + b;

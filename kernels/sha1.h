@@ -21,6 +21,9 @@ KERNEL_INLINE word sha1_schedule(const word *w, u32 i) {
   return rotate_left(w[i - 16 * reach] ^ w[i - 14 * reach] ^ w[i - 8 * reach] ^ w[i - 3 * reach], reach);
 }
 
+/* Rounds by which the schedule runs ahead, to give a CPU's first rounds some independent work. */
+#define SCHEDULE_LEAD (ON_GPU ? 0 : 10)
+
 KERNEL_INLINE word sha1_mix(u32 stage, word b, word c, word d) {
   if (stage == 0)
     return sha_choice(b, c, d);
@@ -31,8 +34,13 @@ KERNEL_INLINE sha_digest sha_compress(sha_digest state, sha_block block, u32 one
   word a = state.words[0], b = state.words[1], c = state.words[2], d = state.words[3], e = state.words[4];
   word w[SHA_ROUNDS];
   UNROLL
+  for (u32 i = 0; i < 16; i++)
+    w[i] = block.words[i];
+  UNROLL
   for (u32 i = 0; i < SHA_ROUNDS; i++) {
-    w[i] = i < 16 ? block.words[i] : sha1_schedule(w, i);
+    const u32 next = i + SCHEDULE_LEAD;
+    if (next >= 16 && next < SHA_ROUNDS)
+      w[next] = sha1_schedule(w, next);
     const word input = sha_add(e, w[i] + sha_constant(i), one_for(i, one));
     const word sum = sha_add(sha1_mix(i / 20, b, c, d), input, one);
     e = d;

@@ -38,8 +38,12 @@ CONSTANT_TABLE sha_scalar sha2_cube_roots[80] = {
 #define sha_initial(index) sha2_square_roots[index]
 #define sha_constant(round) sha2_cube_roots[round]
 
-/* The last rotation is taken outside, where a GPU joins it with the addition that follows. */
-#define BIG_SIGMA(x, p, q, r) sha_rotate(sha_parity(x, sha_rotate(x, (q) - (p)), sha_rotate(x, (r) - (p))), p)
+#if ON_NVIDIA && SHA_WORD_BITS == 32
+/* The last rotation is taken outside, where it joins the addition that follows. */
+#define BIG_SIGMA(x, p, q, r) sha_rotate((x) ^ sha_rotate(x, (q) - (p)) ^ sha_rotate(x, (r) - (p)), p)
+#else
+#define BIG_SIGMA(x, p, q, r) (sha_rotate(x, p) ^ sha_rotate(x, q) ^ sha_rotate(x, r))
+#endif
 #define SMALL_SIGMA(x, p, q, shift) (sha_rotate(x, p) ^ sha_rotate(x, q) ^ (x) >> (shift))
 
 #if SHA_WORD_BITS == 32
@@ -49,10 +53,20 @@ CONSTANT_TABLE sha_scalar sha2_cube_roots[80] = {
 #define small_sigma0(x) SMALL_SIGMA(x, 7, 18, 3)
 #define small_sigma1(x) SMALL_SIGMA(x, 17, 19, 10)
 #else
+/* AVX2 takes three instructions for a rotation, but one for a shuffle. */
+KERNEL_INLINE wide rotate_by_byte(wide x) {
+#if !ON_GPU && defined(__AVX2__) && SLICES == 8
+  const wide order = {0x0007060504030201, 0x080f0e0d0c0b0a09, 0x0007060504030201, 0x080f0e0d0c0b0a09};
+  return (wide)_mm256_shuffle_epi8((__m256i)x, (__m256i)order);
+#else
+  return rotate_right64(x, 8);
+#endif
+}
+
 #define SHA_ROUNDS 80
 #define big_sigma0(x) BIG_SIGMA(x, 28, 34, 39)
 #define big_sigma1(x) BIG_SIGMA(x, 14, 18, 41)
-#define small_sigma0(x) SMALL_SIGMA(x, 1, 8, 7)
+#define small_sigma0(x) (sha_rotate(x, 1) ^ rotate_by_byte(x) ^ (x) >> 7)
 #define small_sigma1(x) SMALL_SIGMA(x, 19, 61, 6)
 #endif
 
@@ -75,23 +89,22 @@ KERNEL_INLINE sha_digest sha2_round(sha_digest state, sha_word *w, u32 i, sha_sc
   return (sha_digest){{top, a, b, c, sha_add(d, sum, one), e, f, g}};
 }
 
+/* Padding shortens the first 32 rounds, if they are unrolled. A CPU's cache of decoded instructions
+ * holds that many only with AVX-512's shorter rounds. The rest run as a loop over the last 16. */
+#define UNROLLED_ROUNDS (ON_GPU ? SHA_ROUNDS : (SLICES == 16 ? 32 : 16))
+
 KERNEL_INLINE sha_digest sha_compress(sha_digest state, sha_block block, u32 one) {
   /* An unknown index makes GCC load the constants, where it would build each with vector operations. */
   const u64 zero = ON_GPU ? 0 : one - 1;
   sha_digest mixed = state;
   UNROLL
-  for (u32 i = 0; i < 32; i++)
+  for (u32 i = 0; i < UNROLLED_ROUNDS; i++)
     mixed = sha2_round(mixed, block.words, i, sha_constant(zero + i), one);
-    /* The padding has now left the schedule. A CPU's cache of decoded instructions needs the loop. */
-#if ON_GPU
-  UNROLL
-#else
   NO_UNROLL
-#endif
-  for (u64 first = 32; first < SHA_ROUNDS; first += 16) {
+  for (u64 first = UNROLLED_ROUNDS; first < SHA_ROUNDS; first += 16) {
     UNROLL
     for (u32 i = 0; i < 16; i++)
-      mixed = sha2_round(mixed, block.words, 32 + i, sha_constant(zero + first + i), one);
+      mixed = sha2_round(mixed, block.words, SHA_ROUNDS - 16 + i, sha_constant(zero + first + i), one);
   }
   return sha_add_digests(state, mixed, one);
 }
