@@ -67,8 +67,7 @@ static int create_draft(char draft[PATH_MAX], const char *target) {
   return sibling(draft, target, ".brine-XXXXXX") ? mkostemp(draft, O_CLOEXEC) : -1;
 }
 
-static bool prepare_file(output *place, const settings *chosen, brine_error *error) {
-  const char *path = chosen->output_path;
+static bool prepare_file(output *place, const char *path, const settings *chosen, brine_error *error) {
   if (!resolve(place->path, path))
     return refuse_write(path, error);
   if (is_input(place->path, chosen))
@@ -94,12 +93,12 @@ bool output_prepare(output *place, const settings *chosen, brine_error *error) {
 
   struct stat status;
   if (stat(path, &status) != 0)
-    return prepare_file(place, chosen, error);
+    return prepare_file(place, path, chosen, error);
   errno = EISDIR;
   if (S_ISDIR(status.st_mode) || access(path, W_OK) != 0)
     return refuse_write(path, error);
   if (S_ISREG(status.st_mode))
-    return prepare_file(place, chosen, error);
+    return prepare_file(place, path, chosen, error);
   place->in_place = true;
   snprintf(place->path, sizeof place->path, "%s", path);
   return true;
