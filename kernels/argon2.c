@@ -12,7 +12,7 @@
 #define WORD_AT(blocks, position) SLICE((blocks)->at[(position) / WIDE_SLICES], (position) % WIDE_SLICES)
 
 /* A group writes 128 references of one segment to the table. */
-KERNEL(argon2_address, WARP_THREADS, const argon2_arguments args, GLOBAL u32 *table WITH_LOCAL_MEMORY) {
+KERNEL(argon2_address, WARP_THREADS, (const argon2_arguments args, GLOBAL u32 *table WITH_LOCAL_MEMORY)) {
   const u32 segment_groups = (args.segment_blocks + BLOCK_WORDS - 1) / BLOCK_WORDS;
   const u32 counter = GROUP_INDEX % segment_groups, row = GROUP_INDEX / segment_groups / args.lanes;
   const segment_id segment = {args.table_pass + row / LANE_SEGMENTS, row % LANE_SEGMENTS,
@@ -35,8 +35,8 @@ KERNEL(argon2_address, WARP_THREADS, const argon2_arguments args, GLOBAL u32 *ta
 }
 
 /* An item makes one of the first two blocks of a lane: H'(H0, its number, the lane's). */
-KERNEL(argon2_begin, WARP_THREADS, const argon2_arguments args, const GLOBAL argon2_seed *seeds,
-       MEMORY_PARAMETERS) {
+KERNEL(argon2_begin, WARP_THREADS,
+       (const argon2_arguments args, const GLOBAL argon2_seed *seeds, MEMORY_PARAMETERS)) {
   const u32 number = ITEM_INDEX % 2, lane = ITEM_INDEX / 2 % args.lanes, hash = ITEM_INDEX / 2 / args.lanes;
   if (hash >= args.hashes)
     return;
@@ -64,14 +64,14 @@ KERNEL(argon2_begin, WARP_THREADS, const argon2_arguments args, const GLOBAL arg
   }
 }
 
-KERNEL(argon2_fill, WARP_THREADS, const argon2_arguments args, const GLOBAL u32 *table,
-       MEMORY_PARAMETERS WITH_LOCAL_MEMORY) {
+KERNEL(argon2_fill, WARP_THREADS,
+       (const argon2_arguments args, const GLOBAL u32 *table, MEMORY_PARAMETERS WITH_LOCAL_MEMORY)) {
   fill_group(&args, GROUP_INDEX, table, MEMORY, EXCHANGE);
 }
 
 /* An item makes the first word of one tag: of H'(the XOR of every lane's last block). */
-KERNEL(argon2_finish, WARP_THREADS, const argon2_arguments args, const GLOBAL argon2_seed *seeds,
-       GLOBAL u64 *tags, MEMORY_PARAMETERS) {
+KERNEL(argon2_finish, WARP_THREADS,
+       (const argon2_arguments args, const GLOBAL argon2_seed *seeds, GLOBAL u64 *tags, MEMORY_PARAMETERS)) {
   const u32 hash = ITEM_INDEX;
   if (hash >= args.hashes)
     return;

@@ -224,8 +224,9 @@ KERNEL_INLINE void advance(blowfish *state, u32 lane, bcrypt_launch args,
 #endif
 
 #define BCRYPT_KERNEL(name, in_planes)                                                                       \
-  KERNEL(name, ALONE(64), const bcrypt_launch args, GLOBAL const bcrypt_input *inputs, GLOBAL u32 *pi,       \
-         GLOBAL u32 *saved, GLOBAL u64 *marks WITH_LOCAL_MEMORY) {                                           \
+  KERNEL(name, ALONE(64),                                                                                    \
+         (const bcrypt_launch args, GLOBAL const bcrypt_input *inputs, GLOBAL u32 *pi, GLOBAL u32 *saved,    \
+          GLOBAL u64 *marks WITH_LOCAL_MEMORY)) {                                                            \
     blowfish state;                                                                                          \
     PLACE_BOXES(state, in_planes);                                                                           \
     advance(&state, (GROUP_INDEX * GROUP_SIZE + THREAD_INDEX) * WAYS, args, inputs, pi, saved, marks);       \

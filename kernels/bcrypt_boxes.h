@@ -77,7 +77,7 @@ KERNEL_INLINE u32 add(const boxes *s, u32 a, u32 b) {
 #else
 #define add(s, a, b) ((a) + (b))
 
-#if defined(__BMI__)
+#if !ON_GPU && defined(__BMI__)
 /* The number of instructions bounds the rate, and compilers spend three on each middle byte. */
 KERNEL_INLINE u32 look_up(boxes *s, u32 way, u32 box, u32 x) {
   u64 index = BYTE_FOR_BOX(x, box);

@@ -93,8 +93,9 @@ KERNEL_INLINE void encrypt_keys(word bits[64]) {
     bits[des_block_bit(i)] = block[i];
 }
 
-KERNEL(des_slice, DES_BOUNDS, const des_slicing args, GLOBAL const u64 *keys, GLOBAL const u32 *fold_starts,
-       GLOBAL const u64 *fold_blocks, GLOBAL word *planes) {
+KERNEL(des_slice, DES_BOUNDS,
+       (const des_slicing args, GLOBAL const u64 *keys, GLOBAL const u32 *fold_starts,
+        GLOBAL const u64 *fold_blocks, GLOBAL word *planes)) {
   const u32 column = GROUP_INDEX * GROUP_SIZE + THREAD_INDEX, first = column * COLUMN_KEYS;
   if (column >= args.columns)
     return;

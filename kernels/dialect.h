@@ -1,6 +1,7 @@
 /* The common subset of C11, CUDA and OpenCL C that kernels are written in.
  *
- * A kernel is `KERNEL(name, most threads in a group, const some_struct args, GLOBAL buffers...)`.
+ * A kernel is `KERNEL(name, most threads in a group, (const some_struct args, GLOBAL buffers...))`;
+ * its parameters are in brackets because OpenCL C has no variadic macros.
  * On a GPU, each thread of each group runs it, and `word` is 32 bits. On a CPU it is called once for
  * each group, and `word` is a vector of SLICES such elements (`wide`: of WIDE_SLICES 64-bit ones).
  * A kernel file ends with EXPORT_KERNELS, which lists its kernels for the CPU. */
@@ -18,6 +19,10 @@
 #include "dialect_opencl.h"
 #else
 #include "dialect_cpu.h"
+#endif
+
+#ifndef THREADS_ARE_LOOPS
+#define THREADS_ARE_LOOPS 0
 #endif
 
 #if ON_GPU

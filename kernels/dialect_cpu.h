@@ -36,7 +36,8 @@ typedef u64 wide __attribute__((vector_size(4 * SLICES)));
 #define NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
-#define KERNEL(name, threads, ...) static void name(u32 group_index, __VA_ARGS__)
+#define KERNEL(name, threads, parameters) static void name AFTER_GROUP_INDEX parameters
+#define AFTER_GROUP_INDEX(...) (u32 group_index, __VA_ARGS__)
 #define KERNEL_INLINE static inline __attribute__((always_inline))
 #define KERNEL_CALLED static __attribute__((noinline))
 #define GLOBAL

@@ -5,8 +5,8 @@
 #define ON_GPU 1
 #define ON_NVIDIA 1
 
-#define KERNEL(name, threads, ...)                                                                           \
-  extern "C" __attribute__((global, launch_bounds(threads))) void name(__VA_ARGS__)
+#define KERNEL(name, threads, parameters)                                                                    \
+  extern "C" __attribute__((global, launch_bounds(threads))) void name parameters
 #define KERNEL_INLINE static inline __attribute__((device, always_inline))
 #define KERNEL_CALLED static __attribute__((device, noinline))
 #define GLOBAL

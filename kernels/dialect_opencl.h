@@ -7,8 +7,16 @@
 #define ON_NVIDIA 0
 #endif
 
-#define KERNEL(name, threads, ...) __kernel void name(__VA_ARGS__)
+#define KERNEL(name, threads, parameters) __kernel void name parameters
+
+/* A driver for a CPU wraps the code between barriers in loops over the threads. PoCL takes minutes over
+ * that if the code is long, or if barriers lie in nested branches. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define THREADS_ARE_LOOPS 1
+#define KERNEL_INLINE static
+#else
 #define KERNEL_INLINE static inline __attribute__((always_inline))
+#endif
 #define KERNEL_CALLED static __attribute__((noinline))
 #define GLOBAL __global
 #define LOCAL __local

@@ -8,9 +8,9 @@
 
 /* All kernels take the same parameters. */
 #define PBKDF2_KERNEL(name)                                                                                  \
-  KERNEL(name, PBKDF2_LARGEST_GROUP, const pbkdf2_launch args, GLOBAL const pbkdf2_target *targets,          \
-         GLOBAL const pbkdf2_lane *lanes, GLOBAL pbkdf2_state *states, GLOBAL u64 *marks,                    \
-         GLOBAL const u8 *text)
+  KERNEL(name, PBKDF2_LARGEST_GROUP,                                                                         \
+         (const pbkdf2_launch args, GLOBAL const pbkdf2_target *targets, GLOBAL const pbkdf2_lane *lanes,    \
+          GLOBAL pbkdf2_state *states, GLOBAL u64 *marks, GLOBAL const u8 *text))
 
 KERNEL_INLINE u64 mark_of(sha_digest digest, u32 slice) {
   (void)slice;
