@@ -35,17 +35,6 @@ static void on_stop_signals(void (*handler)(int), int flags) {
     sigaction(SIGHUP, &action, NULL);
 }
 
-/* By the XDG Base Directory Specification, which ignores a relative path. */
-static const char *state_folder(char folder[PATH_MAX]) {
-  const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-  int size = PATH_MAX;
-  if (state && state[0] == '/')
-    size = snprintf(folder, PATH_MAX, "%s/brine", state);
-  else if (home && home[0] == '/')
-    size = snprintf(folder, PATH_MAX, "%s/.local/state/brine", home);
-  return size < PATH_MAX ? folder : NULL;
-}
-
 /* hashcat's -m names a hash type. Taken as a mask it is one guess, which everything would survive. */
 static void warn_of_hash_types(brine_strings masks) {
   for (size_t i = 0; i < masks.count; i++) {
@@ -59,7 +48,7 @@ static bool guess(brine_audit *audit, const settings *chosen, audit_runner run, 
   char folder[PATH_MAX];
   meter shown = {.live = is_terminal(stderr)};
   brine_run_options options = chosen->run;
-  options.state_folder = state_folder(folder);
+  options.state_folder = brine_state_folder(folder, sizeof folder);
   options.on_progress = chosen->quiet ? NULL : meter_show;
   options.on_message = meter_say;
   options.context = &shown;

@@ -110,6 +110,9 @@ typedef struct {
   void *context;
 } brine_run_options;
 
+/* Writes this user's usual `state_folder` to `out`, and returns it. NULL if there is none, or no room. */
+BRINE_API const char *brine_state_folder(char *out, size_t size);
+
 /* Tests the accounts; once for each audit. Running out of time and being cancelled are not
  * failures. After a failure, the results so far are still true. */
 BRINE_API bool brine_run(brine_audit *audit, const brine_run_options *options, brine_error *error);

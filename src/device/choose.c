@@ -10,6 +10,7 @@ static const struct {
   bool (*find)(device_list *list, brine_error *error);
 } gpu_apis[] = {
     {"cuda", cuda_find},
+    {"opencl", opencl_find},
 };
 
 /* "cuda" names cuda:0 and cuda:1, and so does neither "cud" nor "cuda:". */
@@ -49,9 +50,16 @@ static size_t best_cpu(const device_list *found) {
   return best;
 }
 
+static bool has_uuid(const device *unit) {
+  static const uint8_t unknown[sizeof unit->uuid];
+  return memcmp(unit->uuid, unknown, sizeof unknown) != 0;
+}
+
+/* The uuid decides if it can, since the parts of a divided card share a place. */
 static bool same_card(const device *a, const device *b) {
-  static const uint8_t unknown[sizeof a->uuid];
-  return memcmp(a->uuid, unknown, sizeof unknown) != 0 && memcmp(a->uuid, b->uuid, sizeof a->uuid) == 0;
+  if (has_uuid(a) && has_uuid(b))
+    return memcmp(a->uuid, b->uuid, sizeof a->uuid) == 0;
+  return a->pci_place != 0 && a->pci_place == b->pci_place;
 }
 
 static void drop_second_views(const device_list *found, bool *chosen) {
@@ -65,7 +73,7 @@ static void choose_defaults(const device_list *found, bool *chosen, brine_error 
   bool any_gpu = false;
   for (size_t i = best_cpu(found) + 1; i < found->count; i++) {
     const device *unit = found->items[i];
-    if (unit->problem.message[0])
+    if (unit->problem.message[0] && !unit->only_by_name)
       error_set(notice, "%s is not used: %s", unit->name, unit->problem.message);
     chosen[i] = !unit->only_by_name && !unit->problem.message[0];
     any_gpu |= chosen[i];

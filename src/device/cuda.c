@@ -8,7 +8,6 @@
 
 /* Left out of loans, for the queues' own slots and the driver. */
 #define MEMORY_KEPT_BACK (384 * MIB)
-#define H100_KILOHERTZ 1980e3
 
 typedef struct {
   const program *source;
@@ -183,6 +182,8 @@ static void describe(device *unit, int ordinal) {
       !CALL(api, &unit->problem, cuDeviceGetUuid, unit->uuid, card->card) ||
       !CALL(api, &unit->problem, cuDeviceTotalMem_v2, &memory, card->card))
     return;
+  unit->pci_place = pci_place(attribute(card, CU_PCI_DOMAIN_ID), attribute(card, CU_PCI_BUS_ID),
+                              attribute(card, CU_PCI_DEVICE_ID));
   card->default_local_memory = attribute(card, CU_MAX_SHARED_MEMORY_PER_BLOCK);
   unit->traits =
       (device_traits){.is_gpu = true,

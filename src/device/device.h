@@ -40,6 +40,8 @@ typedef struct {
   bool (*launch)(device *unit, void *stream, const launch *what, const device_memory *buffers,
                  brine_error *error);
   bool (*wait)(device *unit, void *stream, brine_error *error);
+  /* Whether a failed launch or wait only found no room for its buffers. NULL if allocations are final. */
+  bool (*lacked_room)(const void *stream);
   /* For another machine's device, in place of all but start and close. `kind` is queue_begin's. */
   queue_outcome (*run_batch)(device *unit, uint64_t kind, struct batch *work);
 } device_driver;
@@ -59,6 +61,7 @@ struct device {
   void *handle; /* the driver's own */
   char name[32], description[160];
   uint8_t uuid[16];    /* all zero if unknown */
+  uint64_t pci_place;  /* 0 if unknown */
   bool only_by_name;   /* never a default */
   bool in_reserve;     /* a CPU that only does what the other devices cannot */
   brine_error problem; /* empty unless it is present but cannot be used */
@@ -78,6 +81,13 @@ struct device {
 };
 
 typedef ARRAY(device *) device_list;
+
+/* A GPU's `speed` is its clock against this. */
+#define H100_KILOHERTZ 1980e3
+
+static inline uint64_t pci_place(uint64_t domain, uint64_t bus, uint64_t slot) {
+  return domain << 16 | bus << 8 | slot;
+}
 
 /* For drivers: appends a device with no name or traits yet. NULL if memory ran out. */
 device *device_add(device_list *list, const device_driver *driver);
@@ -100,6 +110,7 @@ static inline bool device_stopping(const device *unit) {
 
 /* Each appends what it finds. A driver that is not installed finds nothing, and is no failure. */
 bool cuda_find(device_list *list, brine_error *error);
+bool opencl_find(device_list *list, brine_error *error);
 
 /* Appends one device for each instruction set that this processor has, the best last. 0 threads
  * means the affinity mask. */

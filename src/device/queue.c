@@ -112,6 +112,13 @@ bool queue_fail(queue *line, const char *cause) {
   return end_with(line, QUEUE_FAILED);
 }
 
+/* After a launch or a wait that failed. */
+static bool launch_failed(queue *line, const brine_error *error) {
+  const device_driver *driver = line->unit->driver;
+  return driver->lacked_room && driver->lacked_room(line->stream) ? queue_too_large(line)
+                                                                  : queue_fail(line, error->message);
+}
+
 /* ---- Memory ---- */
 
 /* With some slack, since freeing a GPU's memory waits for all of its kernels. */
@@ -170,7 +177,7 @@ static bool finish_launches(queue *line) {
     return true;
   line->launching = false;
   brine_error error;
-  return line->unit->driver->wait(line->unit, line->stream, &error) || queue_fail(line, error.message);
+  return line->unit->driver->wait(line->unit, line->stream, &error) || launch_failed(line, &error);
 }
 
 static void end_turn(queue *line);
@@ -265,9 +272,10 @@ bool queue_launch(queue *line, const launch *what) {
   device_memory buffers[COUNT_OF(what->slots)];
   for (size_t i = 0; i < what->slot_count; i++)
     buffers[i] = line->slots[what->slots[i]].in_use;
-  const bool launched =
-      what->groups == 0 || checked(line, line->unit->driver->launch(line->unit, line->stream, what, buffers,
-                                                                    &line->outcome.failure));
+  brine_error error;
+  const bool launched = what->groups == 0 ||
+                        line->unit->driver->launch(line->unit, line->stream, what, buffers, &error) ||
+                        launch_failed(line, &error);
   line->launching = !is_cpu(line);
   if (is_cpu(line) || what->last)
     end_turn(line);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/folder.h"
 #include "base/number.h"
 #include "base/wait.h"
 #include "session/place.h"
@@ -36,7 +37,7 @@ static void give_up(keeper *keep, const brine_error *cause) {
 
 static bool open_session(keeper *keep, brine_error *error) {
   keep->is_open =
-      (keep->asked_for || session_make_folder(keep->path, error)) &&
+      (keep->asked_for || folder_make_for(keep->path, error)) &&
       session_open(&keep->kept, keep->path, keep->r->audit, keep->asked_for && keep->r->reveal, error);
   return keep->is_open;
 }

@@ -1,10 +1,6 @@
 #include "session/place.h"
 
-#include "base/error.h"
-
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 static uint64_t with_texts(uint64_t code, const char *const *texts, size_t count) {
   for (size_t i = 0; i < count; i++)
@@ -27,15 +23,4 @@ char *session_default_path(const database *db, const brine_run_options *options)
     code = with_texts(code, lists[i].items, lists[i].count);
   char *path;
   return asprintf(&path, "%s/%016" PRIx64 ".session", options->state_folder, code) < 0 ? NULL : path;
-}
-
-bool session_make_folder(const char *file, brine_error *error) {
-  char *path = strdup(file);
-  bool made = path || fail_memory(error);
-  for (char *end = path; made && (end = strchr(end + 1, '/')); *end = '/') {
-    *end = '\0';
-    made = mkdir(path, 0700) == 0 || errno == EEXIST || fail(error, "%s: %s", path, strerror(errno));
-  }
-  free(path);
-  return made;
 }

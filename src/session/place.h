@@ -6,6 +6,3 @@
 /* A file in options->state_folder, named after the hashes and the options, so that the same command
  * finds it again. The caller frees it. NULL if memory ran out. */
 char *session_default_path(const database *db, const brine_run_options *options);
-
-/* Makes the folders above a file, for their owner alone. */
-bool session_make_folder(const char *file, brine_error *error);
