@@ -211,7 +211,7 @@ KERNEL_INLINE void fill_group(const argon2_arguments *args, u32 group, const GLO
                                 table + (args->kind == SEGMENT_INDEPENDENT ? table_start(args, id) : 0)};
   if (args->kind == SEGMENT_INDEPENDENT)
     fill_segment(args, SEGMENT_INDEPENDENT, &segment, exchange);
-  else if (args->kind == SEGMENT_SPARSE && !THREADS_ARE_LOOPS)
+  else if (!THREADS_ARE_LOOPS && args->kind == SEGMENT_SPARSE)
     fill_segment(args, SEGMENT_SPARSE, &segment, exchange);
   else
     fill_segment(args, SEGMENT_DEPENDENT, &segment, exchange);

@@ -36,6 +36,14 @@
 
 #if ON_NVIDIA
 #include "ptx.h"
+#elif defined(__AMDGCN__)
+/* Two bit-aligns. AMD's compiler would use two slow 64-bit shifts. */
+KERNEL_INLINE u64 align_halves(u64 x, u32 bits) {
+  const u32 low = (u32)(bits < 32 ? x : x >> 32), high = (u32)(bits < 32 ? x >> 32 : x);
+  return upsample(__builtin_amdgcn_alignbit(low, high, bits % 32),
+                  __builtin_amdgcn_alignbit(high, low, bits % 32));
+}
+#define rotate_right64 align_halves
 #endif
 
 #endif
