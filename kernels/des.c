@@ -30,6 +30,7 @@ KERNEL_INLINE void load_key(word key[DES_KEY_PLANES], des_form form, GLOBAL cons
 }
 
 /* `place` is the unit's within its launch. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): it overlooks that `with` is written through */
 KERNEL_INLINE void run_unit(des_form form, u32 place, DES_PARAMETERS) {
   const u32 unit = args.first_unit + place, job_index = find_job(jobs, args.jobs, unit);
   const des_job job = jobs[job_index];

@@ -13,7 +13,6 @@
 
 /* A mask's table should fill many columns, and take little time to make. */
 #define LEAST_PERIOD 8192
-#define MOST_NARROW_PERIOD (1u << 20)
 
 /* The narrow kernel is a tenth faster, which emptier columns than this would undo. */
 #define LEAST_NARROW_FILL 0.92
@@ -47,15 +46,31 @@ static uint32_t combinations(const guess_mask *pattern, size_t places) {
   return (uint32_t)product;
 }
 
+/* The fewest places that make a table worth sharing, but no more than `places`. */
+static size_t shortest_head(const guess_mask *pattern, size_t places) {
+  size_t head = 0;
+  while (head < places && combinations(pattern, head) < LEAST_PERIOD)
+    head++;
+  return head;
+}
+
+/* Longer tables leave fewer warps partly empty, which pays while the span is too short to repeat one. */
+static size_t narrow_head(const span *part) {
+  const guess_mask *pattern = part->block->mask;
+  const size_t most = smaller(pattern->length, DES_NARROW_CHARACTERS);
+  return part->count <= smaller(combinations(pattern, most), MOST_PIECE_GUESSES)
+             ? most
+             : shortest_head(pattern, most);
+}
+
 static bool suits_narrow(const span *part) {
   const guess_mask *pattern = part->block->mask;
   if (!pattern)
     return false;
-  const uint32_t period = combinations(pattern, DES_NARROW_CHARACTERS), row = combinations(pattern, 1);
+  const uint32_t period = combinations(pattern, narrow_head(part)), row = combinations(pattern, 1);
   const uint64_t guesses = smaller(part->count, period);
   const uint64_t slices = round_up(divide_up(guesses, row) * round_up(row, 32), 32 * DES_WARP);
-  return period >= LEAST_PERIOD && period <= MOST_NARROW_PERIOD &&
-         (double)guesses >= LEAST_NARROW_FILL * (double)slices;
+  return period >= LEAST_PERIOD && (double)guesses >= LEAST_NARROW_FILL * (double)slices;
 }
 
 /* How a span's guesses become pieces. */
@@ -71,9 +86,7 @@ static division divide(const des_pass *pass, const span *part) {
     return (division){.cycle = part->count};
   const size_t places = pass->keys.folds ? pattern->length : smaller(pattern->length, DES_KEY_CHARACTERS);
   const uint32_t cycle = (uint32_t)smaller(part->count, combinations(pattern, places));
-  size_t head = smaller(places, pass->narrow ? DES_NARROW_CHARACTERS : 1);
-  while (head < places && combinations(pattern, head) < LEAST_PERIOD)
-    head++;
+  const size_t head = pass->narrow ? narrow_head(part) : shortest_head(pattern, places);
   const uint32_t period = combinations(pattern, head);
   /* A tail cannot follow a fold, and saves nothing unless several periods share a table. */
   const bool has_tails = pass->narrow || (places <= DES_KEY_CHARACTERS && period <= cycle / 4);

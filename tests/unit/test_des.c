@@ -141,7 +141,8 @@ static void masks(void **state) {
     uint64_t first;
     uint32_t count;
   } ranges[] = {{"aaaaaaaa", UINT64_C(857375) * 857375 * 95 - 20000, 45000},
-                {"aaaa", 800000, 2700000},
+                {"aaaa", 800000, 1000000},
+                {"addaa", 4000, 300000},
                 {"aXa", 0, 9025},
                 {"aaZaa", 9000, 40000},
                 {"llllll", 17576 * 26 - 5, 90000},
