@@ -67,7 +67,7 @@ KERNEL_INLINE void encrypt(blowfish *state, block *b) {
   }
 }
 
-/* The salt's halves go into the blocks in turn. */
+/* In the first expansion, the salt's halves go into the blocks in turn. */
 KERNEL_INLINE void add_salt(block *b, const bcrypt_input *inputs, u32 words_written) {
   EACH_WAY (way) {
     b->left[way] ^= words_written & 2 ? inputs[way].salt[2] : inputs[way].salt[0];
@@ -90,8 +90,49 @@ KERNEL_INLINE void refill_subkeys(blowfish *state, block *b, const bcrypt_input 
   }
 }
 
+#if ON_GPU
+/* Waits 15 times a block, not 16. A block's left word is known a round early, and it alone decides the
+ * next block's first loads, so those join the last round's. They may then read one of the two entries
+ * that are still to be written, which is put right afterwards. The loop turns while the second round's
+ * loads are under way, which hides its branch. */
 KERNEL_INLINE void refill_boxes(blowfish *state, block *b, const bcrypt_input *inputs, bool salted) {
-  UNROLL_FOR_REGISTERS
+  const u32 *p = state->p[0];
+  /* What goes into the next block's halves before its first round, and into the one after. */
+  block next = {{p[0]}, {p[1]}}, after = next;
+  if (salted) {
+    add_salt(&next, inputs, BCRYPT_SUBKEYS);
+    add_salt(&after, inputs, BCRYPT_SUBKEYS + 2);
+  }
+  b->left[0] ^= next.left[0];
+  b->right[0] ^= next.right[0] ^ mix(state, look_up_all(state, 0, b->left[0]));
+  entries second = look_up_all(state, 0, b->right[0]);
+  UNROLL
+  for (u32 box = 0; box < 4; box++) {
+    NO_UNROLL
+    for (u32 i = 0; i < BCRYPT_BOX_WORDS; i += 2) {
+      const block used = next;
+      next = after;
+      after = used;
+      b->left[0] = (b->left[0] ^ p[2]) ^ mix(state, second);
+      run_rounds(state, b, 3, 15);
+      const entries last = look_up_all(state, 0, b->right[0]);
+      const u32 left = b->right[0] ^ p[17], next_left = left ^ next.left[0];
+      entries first = look_up_all(state, 0, next_left);
+      const u32 right = (b->left[0] ^ p[16]) ^ mix(state, last);
+      *entry(&state->s, 0, box, i) = left;
+      *entry(&state->s, 0, box, i + 1) = right;
+      if ((BYTE_FOR_BOX(next_left, box) & ~1u) == i)
+        first.of_box[box] = BYTE_FOR_BOX(next_left, box) & 1 ? right : left;
+      b->left[0] = next_left;
+      b->right[0] = (right ^ next.right[0]) ^ mix(state, first);
+      second = look_up_all(state, 0, b->right[0]);
+    }
+  }
+}
+#else
+/* A CPU overlaps the blocks by itself. */
+KERNEL_INLINE void refill_boxes(blowfish *state, block *b, const bcrypt_input *inputs, bool salted) {
+  NO_UNROLL
   for (u32 box = 0; box < 4; box++) {
     NO_UNROLL
     for (u32 i = 0; i < BCRYPT_BOX_WORDS; i += 2) {
@@ -105,50 +146,7 @@ KERNEL_INLINE void refill_boxes(blowfish *state, block *b, const bcrypt_input *i
     }
   }
 }
-
-#if ON_GPU
-/* The same in 15 waits a block, not 16. A block's left word is known a round early, and it alone
- * decides the next block's first loads, so those join the last round's. They may then read one of the
- * two entries that are still to be written, which is put right afterwards. The loop turns while the
- * second round's loads are under way, which hides its branch. A CPU does all this by itself. */
-KERNEL_INLINE void refill_boxes_overlapped(blowfish *state, block *b) {
-  const u32 *p = state->p[0];
-  b->left[0] ^= p[0];
-  run_rounds(state, b, 1, 1);
-  entries second = look_up_all(state, 0, b->right[0]);
-  UNROLL
-  for (u32 box = 0; box < 4; box++) {
-    NO_UNROLL
-    for (u32 i = 0; i < BCRYPT_BOX_WORDS; i += 2) {
-      b->left[0] = (b->left[0] ^ p[2]) ^ mix(state, second);
-      run_rounds(state, b, 3, 15);
-      const entries last = look_up_all(state, 0, b->right[0]);
-      const u32 left = b->right[0] ^ p[17], next_left = left ^ p[0];
-      entries first = look_up_all(state, 0, next_left);
-      const u32 right = (b->left[0] ^ p[16]) ^ mix(state, last);
-      *entry(&state->s, 0, box, i) = left;
-      *entry(&state->s, 0, box, i + 1) = right;
-      if ((BYTE_FOR_BOX(next_left, box) & ~1u) == i)
-        first.of_box[box] = BYTE_FOR_BOX(next_left, box) & 1 ? right : left;
-      b->left[0] = next_left;
-      b->right[0] = (right ^ p[1]) ^ mix(state, first);
-      second = look_up_all(state, 0, b->right[0]);
-    }
-  }
-}
 #endif
-
-KERNEL_INLINE void expand(blowfish *state, const bcrypt_input *inputs, bool salted) {
-  block b;
-  refill_subkeys(state, &b, inputs, salted);
-#if ON_GPU
-  if (!salted) {
-    refill_boxes_overlapped(state, &b);
-    return;
-  }
-#endif
-  refill_boxes(state, &b, inputs, salted);
-}
 
 KERNEL_INLINE void add_key(blowfish *state, const bcrypt_input *inputs, bool salt_as_key) {
   EACH_WAY (way) {
@@ -195,21 +193,20 @@ KERNEL_INLINE void write_marks(blowfish *state, GLOBAL u64 *marks) {
 KERNEL_INLINE void advance(blowfish *state, u32 lane, bcrypt_launch args,
                            GLOBAL const bcrypt_input *all_inputs, GLOBAL u32 *pi, GLOBAL u32 *saved,
                            GLOBAL u64 *marks) {
+  copy_state(state, args.begins ? pi : saved + lane, args.begins ? 1 : args.lanes, !args.begins, false);
   bcrypt_input inputs[WAYS];
   EACH_WAY (way)
     inputs[way] = all_inputs[lane + way];
 
-  copy_state(state, args.begins ? pi : saved + lane, args.begins ? 1 : args.lanes, !args.begins, false);
-  if (args.begins) {
-    add_key(state, inputs, false);
-    EACH_WAY (way)
-      state->p[way][0] ^= inputs[way].first_key_flip;
-    expand(state, inputs, true);
-  }
+  /* Expansion 0 is the salted one. It shares the loop, since drivers compile on the user's clock. */
   NO_UNROLL
-  for (u32 i = 0; i < 2 * args.rounds; i++) {
-    add_key(state, inputs, i % 2);
-    expand(state, inputs, false);
+  for (u32 i = !args.begins; i <= 2 * args.rounds; i++) {
+    add_key(state, inputs, i > 0 && i % 2 == 0);
+    EACH_WAY (way)
+      state->p[way][0] ^= i == 0 ? inputs[way].first_key_flip : 0;
+    block b;
+    refill_subkeys(state, &b, inputs, i == 0);
+    refill_boxes(state, &b, inputs, i == 0);
   }
   if (args.ends)
     write_marks(state, marks + lane);
