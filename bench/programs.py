@@ -70,10 +70,11 @@ def hashcat(program: str, row: Row, setup: Setup) -> float:
     ]
     command += [hash_file(row.hashes(), setup), *([words] if words else ["-a", "3", row.guesses.mask])]
     done = run(command + (["-r", rules] if rules else []), setup)
-    statuses = [json.loads(line[line.index("{") :]) for line in done.stdout.splitlines() if '"devices"' in line]
+    # Some versions write broken JSON.
+    statuses = [line for line in done.stdout.splitlines() if '"speed"' in line]
     if not statuses:
         raise RuntimeError(done.stdout + done.stderr)
-    return float(sum(device["speed"] for device in statuses[-1]["devices"]))
+    return sum(float(speed) for speed in re.findall(r'"speed": (\d+)', statuses[-1]))
 
 
 def john(program: str, row: Row, setup: Setup) -> float:

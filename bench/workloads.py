@@ -144,6 +144,7 @@ HEADLINE = [
     row("descrypt", 1000, MASK),
     row("descrypt", 1000, MILLION),
     row("descrypt", 1000, Guesses(words=1_000_000, rules=True)),
+    row("descrypt", 1, Guesses(words=1_000_000, rules=True)),
     row("bsdicrypt 2,194", 1, MASK),
 ]
 
