@@ -12,7 +12,7 @@ KERNEL_INLINE void des_sbox_1(word x1, word x2, word x3, word x4, word x5, word 
   const word g11 = bit_select(g9, g9, x3);
   const word g12 = g11 ^ x5;
   const word g13 = g12 ^ x6;
-  const word g14 = g13 & ~x3;
+  const word g14 = and_not(g13, x3);
   const word g15 = bit_select(g12, x4, g14);
   const word g16 = bit_select(g12, g14, x4);
   const word g17 = bit_select(g16, g12, x5);
@@ -69,7 +69,7 @@ KERNEL_INLINE void des_sbox_2(word x1, word x2, word x3, word x4, word x5, word 
   const word g24 = g23 ^ g20;
   const word g25 = g24 ^ x2;
   const word g26 = bit_select(x6, x1, g22);
-  const word g27 = g7 & ~g26;
+  const word g27 = and_not(g7, g26);
   const word g28 = bit_select(g22, g15, g26);
   const word g29 = g28 ^ g24;
   const word g30 = bit_select(g24, g24, g22);
@@ -95,7 +95,7 @@ KERNEL_INLINE void des_sbox_3(word x1, word x2, word x3, word x4, word x5, word 
   const word g10 = g7 ^ x3;
   const word g11 = g7 ^ x2;
   const word g12 = g10 & x2;
-  const word g13 = g9 & ~g12;
+  const word g13 = and_not(g9, g12);
   const word g14 = g10 ^ x5;
   const word g15 = bit_select(x5, x4, x3);
   const word g16 = bit_select(x1, g13, g15);
@@ -103,8 +103,8 @@ KERNEL_INLINE void des_sbox_3(word x1, word x2, word x3, word x4, word x5, word 
   const word g18 = g17 ^ g11;
   const word g19 = x4 ^ x1;
   const word g20 = g18 ^ g19;
-  const word g21 = g20 & ~x1;
-  const word g22 = g21 & ~x3;
+  const word g21 = and_not(g20, x1);
+  const word g22 = and_not(g21, x3);
   const word g23 = bit_select(x3, x6, g11);
   const word g24 = bit_select(x6, x4, g22);
   const word g25 = bit_select(g24, g22, g11);
@@ -179,7 +179,7 @@ KERNEL_INLINE void des_sbox_5(word x1, word x2, word x3, word x4, word x5, word 
   const word g19 = g14 ^ x3;
   const word g20 = bit_select(g11, g19, g18);
   const word g21 = bit_select(x3, g8, g11);
-  const word g22 = g21 & ~g14;
+  const word g22 = and_not(g21, g14);
   const word g23 = bit_select(x4, g14, g22);
   const word g24 = bit_select(g22, g13, g8);
   const word g25 = g23 ^ x3;
@@ -227,7 +227,7 @@ KERNEL_INLINE void des_sbox_6(word x1, word x2, word x3, word x4, word x5, word 
   const word g24 = bit_select(g21, g15, g23);
   const word g25 = bit_select(g11, g22, x6);
   *out3 ^= g22;
-  const word g27 = g17 & ~x6;
+  const word g27 = and_not(g17, x6);
   const word g28 = g19 ^ x1;
   const word g29 = g28 ^ g25;
   const word g30 = bit_select(x4, g10, g28);
@@ -238,8 +238,8 @@ KERNEL_INLINE void des_sbox_6(word x1, word x2, word x3, word x4, word x5, word 
   const word g35 = bit_select(g30, g29, g24);
   const word g36 = bit_select(g27, g35, g34);
   *out4 ^= g36;
-  const word g38 = g33 & ~g18;
-  const word g39 = g30 & ~g38;
+  const word g38 = and_not(g33, g18);
+  const word g39 = and_not(g30, g38);
   const word g40 = bit_select(g39, g33, g34);
   const word g41 = g23 ^ g40;
   *out2 ^= g41;
@@ -263,7 +263,7 @@ KERNEL_INLINE void des_sbox_7(word x1, word x2, word x3, word x4, word x5, word 
   const word g18 = bit_select(g17, g14, x1);
   const word g19 = g15 ^ x3;
   const word g20 = g18 ^ g19;
-  const word g21 = g20 & ~g17;
+  const word g21 = and_not(g20, g17);
   const word g22 = bit_select(g21, g15, g12);
   const word g23 = x4 ^ g22;
   const word g24 = g19 ^ x4;
@@ -276,7 +276,7 @@ KERNEL_INLINE void des_sbox_7(word x1, word x2, word x3, word x4, word x5, word 
   const word g31 = bit_select(x2, g24, g18);
   const word g32 = bit_select(g31, g29, g14);
   const word g33 = bit_select(g31, g20, g29);
-  const word g34 = g18 & ~g33;
+  const word g34 = and_not(g18, g33);
   const word g35 = g33 ^ g8;
   *out2 ^= g35;
   const word g37 = g8 | g34;
@@ -292,19 +292,19 @@ KERNEL_INLINE void des_sbox_7(word x1, word x2, word x3, word x4, word x5, word 
 KERNEL_INLINE void des_sbox_8(word x1, word x2, word x3, word x4, word x5, word x6, word *out1, word *out2,
                               word *out3, word *out4) {
   const word g7 = bit_select(x5, x2, x4);
-  const word g8 = x1 & ~x6;
+  const word g8 = and_not(x1, x6);
   const word g9 = bit_select(x5, g7, g8);
   const word g10 = bit_select(g7, x4, g9);
   const word g11 = x3 ^ g10;
   const word g12 = g11 ^ g8;
   const word g13 = g11 ^ x5;
   const word g14 = bit_select(x2, x5, g11);
-  const word g15 = x1 & ~x5;
+  const word g15 = and_not(x1, x5);
   const word g16 = g13 ^ x1;
   const word g17 = bit_select(g14, g15, g16);
   const word g18 = x4 ^ g17;
   const word g19 = bit_select(g15, g13, g18);
-  const word g20 = x2 & ~g13;
+  const word g20 = and_not(x2, g13);
   const word g21 = ~g18;
   const word g22 = bit_select(x6, g16, g21);
   const word g23 = bit_select(g20, g22, g18);

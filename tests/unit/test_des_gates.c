@@ -6,6 +6,10 @@ typedef void circuit(word, word, word, word, word, word, word *, word *, word *,
 
 #define KERNEL_INLINE static inline
 
+static word and_not(word a, word b) {
+  return a & ~b;
+}
+
 static word bit_select(word mask, word if_set, word if_clear) {
   return (mask & if_set) | (~mask & if_clear);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "flatten.h"
 #include "listing.h"
 #include "schedule.h"
 #include "search.h"
@@ -15,6 +16,7 @@ static _Noreturn void exit_with_usage(void) {
   fputs("usage: gates search SET SBOX SEED MOVES WALKERS  print a circuit found from scratch\n"
         "       gates refine SET SBOX SEED MOVES FILE...  the same, from the files' circuits\n"
         "       gates header SET FILE...                  print the best circuits as a header\n"
+        "       gates flatten SEED MOVES FILE...          the same for logic, made shallower\n"
         "SET is lut3, logic or select. SBOX is 1 to 8. WALKERS is 1 to 256.\n",
         stderr);
   exit(EXIT_USAGE);
@@ -63,13 +65,21 @@ static int load_walkers(char **paths, int sbox, gate_set set) {
   return count;
 }
 
-static void print_header(gate_set set, char **paths) {
+static void check_circuit(int sbox, const netlist *circuit) {
+  if (!sbox_is_computed_by(sbox, circuit))
+    exit_with_error("internal error", "the circuit found is wrong");
+}
+
+static void print_header(gate_set set, char **paths, random_source random, int64_t flattening_moves) {
   static netlist best[SBOX_COUNT];
   for (int box = 0; box < SBOX_COUNT; box++) {
     const int count = load_walkers(paths, box + 1, set);
     for (int i = 0; i < count; i++)
       if (i == 0 || netlist_is_better(&walkers[i].current, &best[box]))
         best[box] = walkers[i].current;
+    if (flattening_moves > 0)
+      flatten(&best[box], flattening_moves, &random);
+    check_circuit(box + 1, &best[box]);
   }
   listing_write_header(stdout, best);
 }
@@ -85,8 +95,7 @@ static void print_search(gate_set set, char **arguments, bool from_files) {
     sbox_expand(sbox, set, &random, &walkers[i].current);
   netlist result;
   search(walkers, count, moves, &random, &result);
-  if (!sbox_is_computed_by(sbox, &result))
-    exit_with_error("internal error", "the circuit found is wrong");
+  check_circuit(sbox, &result);
   listing_write_function(stdout, sbox, &result);
 }
 
@@ -96,7 +105,10 @@ int main(int argc, char **argv) {
   else if (argc >= 7 && strcmp(argv[1], "refine") == 0)
     print_search(parse_set(argv[2]), argv + 3, true);
   else if (argc >= 4 && strcmp(argv[1], "header") == 0)
-    print_header(parse_set(argv[2]), argv + 3);
+    print_header(parse_set(argv[2]), argv + 3, (random_source){0}, 0);
+  else if (argc >= 5 && strcmp(argv[1], "flatten") == 0)
+    print_header(SET_LOGIC, argv + 4, (random_source){(uint64_t)parse_number(argv[2], 0, INT64_MAX)},
+                 parse_number(argv[3], 1, INT64_MAX));
   else
     exit_with_usage();
   if (fflush(stdout) != 0 || ferror(stdout))

@@ -1,6 +1,7 @@
 executable(
   'gates',
   files(
+    'flatten.c',
     'listing.c',
     'main.c',
     'move_logic.c',
@@ -15,5 +16,6 @@ executable(
     'walk.c',
     'window.c',
   ),
+  dependencies: cc.find_library('m'),
   override_options: ['optimization=3'],
 )
