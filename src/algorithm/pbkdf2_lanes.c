@@ -24,7 +24,10 @@ bool pbkdf2_lanes_open(pbkdf2_lanes *lanes, batch *work) {
       lanes->waiting.items[lanes->waiting.count++] =
           (lane_run){{i, part->first}, part->count, part->target->hash->iterations};
   }
-  if (lanes->waiting.count > 1)
+  bool mixed = false;
+  for (size_t i = 1; i < lanes->waiting.count; i++)
+    mixed |= lanes->waiting.items[i].iterations != lanes->waiting.items[0].iterations;
+  if (mixed)
     qsort(lanes->waiting.items, lanes->waiting.count, sizeof(lane_run), compare_runs);
   return true;
 }

@@ -51,32 +51,30 @@ static bytes initial(bytes text) {
 }
 
 /* Lower case, for ASCII and for Latin-1's letters in UTF-8. */
-static phrase lowered(bytes text) {
-  phrase made = {.size = 0};
-  extend(&made, text);
-  for (size_t i = 0; i < made.size; i++) {
-    const uint8_t c = made.data[i];
-    if (is_upper(c) || (i > 0 && made.data[i - 1] == 0xc3 && c >= 0x80 && c <= 0x9e && c != 0x97))
-      made.data[i] |= 0x20;
+static void lower_into(phrase *made, bytes text) {
+  made->size = 0;
+  extend(made, text);
+  for (size_t i = 0; i < made->size; i++) {
+    const uint8_t c = made->data[i];
+    if (is_upper(c) || (i > 0 && made->data[i - 1] == 0xc3 && c >= 0x80 && c <= 0x9e && c != 0x97))
+      made->data[i] |= 0x20;
   }
-  return made;
 }
 
 /* People type their names without accents. */
-static phrase unaccented(bytes text) {
+static void unaccent_into(phrase *made, bytes text) {
   static const char bases[] = /* of U+00C0 to U+017F */
       "aaaaaaaceeeeiiiidnoooooxouuuuytsaaaaaaaceeeeiiiidnooooo/ouuuuyty"
       "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
       "lllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
-  phrase made = {.size = 0};
+  made->size = 0;
   for (size_t i = 0; i < text.size; i++) {
     const uint8_t c = text.data[i];
     if (c >= 0xc3 && c <= 0xc5 && i + 1 < text.size && (text.data[i + 1] & 0xc0) == 0x80)
-      extend(&made, (bytes){(const uint8_t *)&bases[(c - 0xc3) * 64 + (text.data[++i] & 0x3f)], 1});
+      made->data[made->size++] = (uint8_t)bases[(c - 0xc3) * 64 + (text.data[++i] & 0x3f)];
     else
-      extend(&made, (bytes){&c, 1});
+      made->data[made->size++] = c;
   }
-  return made;
 }
 
 static void add_as_written(drawing *work, seed_tier tier, bytes word) {
@@ -91,15 +89,21 @@ static void add_as_written(drawing *work, seed_tier tier, bytes word) {
 static void add(drawing *work, seed_tier tier, bytes word) {
   if (tier != work->tier || word.size == 0)
     return;
-  const phrase lower = lowered(word), plain = unaccented(view(&lower));
+  phrase lower, plain;
+  lower_into(&lower, word);
   add_as_written(work, tier, view(&lower));
-  add_as_written(work, tier, view(&plain));
+  unaccent_into(&plain, view(&lower));
+  if (plain.size < lower.size)
+    add_as_written(work, tier, view(&plain));
   if (word.data[0] >= 0x80)
     add_as_written(work, tier, word);
 }
 
 static void add_pair(drawing *work, seed_tier tier, bytes first, const char *between, bytes second) {
-  phrase pair = {.size = 0};
+  if (tier != work->tier)
+    return;
+  phrase pair;
+  pair.size = 0;
   extend(&pair, first);
   extend(&pair, bytes_of(between));
   extend(&pair, second);
@@ -128,7 +132,8 @@ static size_t split_name(bytes name, phrase parts[MOST_PARTS]) {
 }
 
 static void draw_parts(drawing *work, bytes name) {
-  phrase parts[MOST_PARTS], joined = {.size = 0}, initials = {.size = 0};
+  phrase parts[MOST_PARTS], joined, initials;
+  joined.size = initials.size = 0;
   const size_t count = split_name(name, parts);
   for (size_t i = 0; i < count; i++) {
     const bytes part = view(&parts[i]);
@@ -151,7 +156,8 @@ static void draw_parts(drawing *work, bytes name) {
 }
 
 static void draw_number(drawing *work, bytes text) {
-  phrase digits = {.size = 0};
+  phrase digits;
+  digits.size = 0;
   for (size_t i = 0; i < text.size; i++)
     if (text.data[i] >= '0' && text.data[i] <= '9')
       extend(&digits, (bytes){&text.data[i], 1});
@@ -183,8 +189,10 @@ static void draw_field(drawing *work, bytes field) {
   const seed_tier tier = bytes_contain(name, ' ') ? SEED_PHRASE : SEED_WHOLE;
   add(work, tier, name);
   add_as_written(work, tier, name);
-  draw_parts(work, name);
-  draw_number(work, name);
+  if (work->tier == SEED_PART || work->tier == SEED_JOINED || work->tier == SEED_RARE)
+    draw_parts(work, name);
+  if (work->tier == SEED_JOINED)
+    draw_number(work, name);
 }
 
 bool seeds_draw(seed_words *seeds, bytes lines) {

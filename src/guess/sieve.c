@@ -66,8 +66,7 @@ bool sieve_unseen(code_table *seen, guess_block *block, uint32_t first) {
   return true;
 }
 
-static bool note(sieve *filter, uint64_t code, uint32_t owner) {
-  uint64_t *newest = code_table_find(&filter->personal, code);
+static bool note(sieve *filter, uint64_t code, uint64_t *newest, uint32_t owner) {
   if (!array_push(&filter->notes, (personal_note){owner, newest ? (uint32_t)*newest : 0}))
     return false;
   filter->ledger->personal_notes++;
@@ -78,8 +77,17 @@ static bool note(sieve *filter, uint64_t code, uint32_t owner) {
 
 bool sieve_personal(sieve *filter, guess_block *block, uint32_t owner, guess_position at) {
   bool ok = drop_given(filter, block, at);
-  for (uint32_t i = 0; ok && i < block->count && filter->ledger->personal_notes < CODE_TABLE_MOST; i++)
-    ok = note(filter, code_at(block, i), owner);
+  thinning work = {block, 0};
+  for (uint32_t i = 0; ok && i < block->count; i++) {
+    const uint64_t code = code_at(block, i);
+    uint64_t *newest = code_table_find(&filter->personal, code);
+    /* An owner with many accounts has a round in several blocks. */
+    if (newest && filter->notes.items[*newest - 1].owner == owner)
+      continue;
+    ok = filter->ledger->personal_notes >= CODE_TABLE_MOST || note(filter, code, newest, owner);
+    keep(&work, i);
+  }
+  guess_block_cut(block, work.kept);
   return ok;
 }
 
