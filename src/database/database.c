@@ -105,6 +105,10 @@ bool database_add(database *db, const record *row, brine_error *error) {
   return true;
 }
 
+void database_seal(database *db) {
+  lookup_free(&db->hash_lookup);
+}
+
 bool database_count_groups(database *db) {
   uint32_t last_group = 0;
   for (size_t i = 0; i < db->hashes.count; i++)

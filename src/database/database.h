@@ -22,15 +22,16 @@ typedef struct {
 } account;
 
 typedef struct {
-  uint64_t guesses;        /* tested; if weak, the rank */
-  const char *device;      /* the last that tested it */
-  const char *reason;      /* why it could not be tested */
-  const uint8_t *password; /* only if revealed */
+  uint64_t guesses;   /* tested; if weak, the rank */
+  const char *device; /* the last that tested it */
+  union {
+    const char *reason;      /* unless weak: why it could not be tested */
+    const uint8_t *password; /* if weak and revealed */
+  };
   uint32_t password_size;
-  uint32_t password_group;  /* equal for equal passwords */
-  uint32_t password_number; /* among those that this run found, from 1 */
-  uint8_t origin;           /* a brine_origin */
-  uint8_t searches;         /* later runs that may still look for its password again */
+  uint32_t password_group; /* equal for equal passwords */
+  uint8_t origin;          /* a brine_origin */
+  uint8_t searches;        /* later runs that may still look for its password again */
   bool weak, unconfirmed, shares_password;
   bool known_before; /* a session had it as weak */
   bool sought;       /* and its password is needed again */
@@ -67,6 +68,9 @@ bool database_add(database *db, const record *row, brine_error *error);
 
 /* Forgets the last input, which could not be read. Before it, the database had `hash_count` hashes. */
 void database_drop_input(database *db, size_t hash_count);
+
+/* Frees what only the adding of accounts needs. */
+void database_seal(database *db);
 
 brine_verdict account_verdict(const database *db, const account *entry);
 /* Sets each weak hash's `shares_password`. False if memory ran out. */

@@ -5,18 +5,6 @@
 /* Each has its own place in the wordlists. Real databases have a handful. */
 #define MOST_CLASSES 4096
 
-typedef struct {
-  uint32_t hash, class, members;
-  uint32_t place; /* in run->targets */
-} draft;
-
-typedef struct {
-  ARRAY(draft) drafts;
-  uint32_t *draft_of; /* for each hash */
-  lookup by_work, by_class;
-  size_t member_count;
-} grouping;
-
 static const hash_spec *spec_of(const run *r, uint32_t hash) {
   return &r->db->hashes.items[hash].spec;
 }
@@ -26,11 +14,12 @@ static bool under_test(const run *r, uint32_t hash) {
   return algorithm_of(spec_of(r, hash)) && (!result->weak || result->sought);
 }
 
-static bool find_class(run *r, grouping *groups, const hash_spec *hash, uint32_t *index, brine_error *error) {
+/* Finds or adds the hash's class. */
+static bool find_class(run *r, lookup *by_cost, const hash_spec *hash, uint32_t *index, brine_error *error) {
   const algorithm *kind = algorithm_of(hash);
   const uint64_t key = kind->cost_class(hash);
   const uint64_t code = lookup_code((bytes){(const uint8_t *)&key, sizeof key}, hash->algorithm);
-  for (lookup_search search = lookup_start(&groups->by_class, code); lookup_next(&search, index);) {
+  for (lookup_search search = lookup_start(by_cost, code); lookup_next(&search, index);) {
     cost_class *class = &r->classes.items[*index];
     if (class->algorithm == kind && kind->cost_class(class->costliest) == key) {
       if (hash->memory_kib != class->costliest->memory_kib ? hash->memory_kib > class->costliest->memory_kib
@@ -43,66 +32,79 @@ static bool find_class(run *r, grouping *groups, const hash_spec *hash, uint32_t
     return fail(error, "the hashes have more than %d different costs; audit them in parts", MOST_CLASSES);
   *index = (uint32_t)r->classes.count;
   return (array_push(&r->classes, (cost_class){.algorithm = kind, .costliest = hash}) &&
-          lookup_add(&groups->by_class, code, *index)) ||
+          lookup_add(by_cost, code, *index)) ||
          fail_memory(error);
 }
 
-static bool add_to_draft(run *r, grouping *groups, uint32_t hash, brine_error *error) {
-  const hash_spec *spec = spec_of(r, hash);
-  const uint64_t code = hash_work_code(spec);
-  uint32_t *index = &groups->draft_of[hash];
-  groups->member_count++;
-  for (lookup_search search = lookup_start(&groups->by_work, code); lookup_next(&search, index);) {
-    draft *known = &groups->drafts.items[*index];
-    if (hash_same_work(spec, spec_of(r, known->hash))) {
-      known->members++;
-      return true;
-    }
+/* Points each hash's `hash_targets` at the first hash with the same work, for now. */
+static bool find_salts(run *r, lookup *by_cost, size_t *member_count, brine_error *error) {
+  lookup by_work = {0};
+  bool found = true;
+  for (uint32_t hash = 0; found && hash < r->db->hashes.count; hash++) {
+    uint32_t *first = &r->hash_targets[hash], class = 0;
+    *first = NO_TARGET;
+    if (!under_test(r, hash))
+      continue;
+    ++*member_count;
+    const hash_spec *spec = spec_of(r, hash);
+    const uint64_t code = hash_work_code(spec);
+    bool known = false;
+    for (lookup_search search = lookup_start(&by_work, code); !known && lookup_next(&search, first);)
+      known = hash_same_work(spec, spec_of(r, *first));
+    if (known)
+      continue;
+    *first = hash;
+    found = find_class(r, by_cost, spec, &class, error) &&
+            (lookup_add(&by_work, code, hash) || fail_memory(error));
+    if (found)
+      r->classes.items[class].target_count++;
+    r->target_count++;
   }
-  draft added = {.hash = hash, .members = 1};
-  if (!find_class(r, groups, spec, &added.class, error))
-    return false;
-  r->classes.items[added.class].target_count++;
-  *index = (uint32_t)groups->drafts.count;
-  return (array_push(&groups->drafts, added) && lookup_add(&groups->by_work, code, *index)) ||
-         fail_memory(error);
+  lookup_free(&by_work);
+  return found;
 }
 
-/* Lays the targets out class by class, each in input order. */
-static void place_targets(run *r, grouping *groups) {
+/* Lays the targets out class by class, each in input order, and counts their members. */
+static bool place_targets(run *r, lookup *by_cost, brine_error *error) {
   target_state *next = r->targets;
   for (size_t i = 0; i < r->classes.count; i++) {
     r->classes.items[i].targets = next;
     next += r->classes.items[i].target_count;
   }
-  uint32_t first_member = 0;
-  for (size_t i = 0; i < groups->drafts.count; i++) {
-    draft *from = &groups->drafts.items[i];
-    cost_class *class = &r->classes.items[from->class];
-    target_state *placed = &class->targets[class->live++];
-    from->place = (uint32_t)(placed - r->targets);
-    *placed = (target_state){
-        .shared = {.hash = spec_of(r, from->hash), .marks = r->marks + first_member, .id = from->place},
-        .class = class,
-        .first_member = first_member,
-        .live = from->members};
-    first_member += from->members;
+  for (uint32_t hash = 0; hash < r->db->hashes.count; hash++) {
+    uint32_t *place = &r->hash_targets[hash], index;
+    if (*place == hash) {
+      if (!find_class(r, by_cost, spec_of(r, hash), &index, error))
+        return false;
+      cost_class *class = &r->classes.items[index];
+      *place = (uint32_t)(class->targets + class->live++ - r->targets);
+      r->targets[*place] = (target_state){
+          .shared = {.hash = spec_of(r, hash), .id = *place}, .live = 1, .class = (uint16_t)index};
+    } else if (*place != NO_TARGET) {
+      *place = r->hash_targets[*place];
+      r->targets[*place].live++;
+    }
   }
+  return true;
 }
 
 /* A salt is tested from where its least tested hash stands. */
-static void place_members(run *r, const grouping *groups, const milestone *earlier) {
+static void place_members(run *r, const session *earlier) {
+  const uint64_t *marks = r->marks;
+  for (size_t i = 0; i < r->target_count; i++) {
+    r->targets[i].shared.marks = marks;
+    marks += r->targets[i].live;
+  }
   for (uint32_t hash = 0; hash < r->db->hashes.count; hash++) {
-    if (!under_test(r, hash))
+    target_state *owner = target_of(r, hash);
+    if (!owner)
       continue;
-    target_state *owner = &r->targets[groups->drafts.items[groups->draft_of[hash]].place];
-    if (earlier && (owner->shared.mark_count == 0 || position_before(earlier[hash].position, owner->start))) {
-      owner->done = earlier[hash];
-      owner->start = earlier[hash].position;
-      owner->issued = owner->tested = earlier[hash].guesses;
+    const milestone reached = session_progress(earlier, hash).reached;
+    if (owner->shared.mark_count == 0 || position_before(reached.position, owner->done.position)) {
+      owner->done = reached;
+      owner->issued = owner->tested = reached.guesses;
     }
-    r->members[owner->first_member + owner->shared.mark_count++] = hash;
-    r->hashes[hash].target = owner;
+    members_of(r, owner)[owner->shared.mark_count++] = hash;
   }
 }
 
@@ -113,11 +115,11 @@ static int compare_members(const void *a, const void *b, void *r) {
 }
 
 static void sort_marks(run *r, const target_state *owner) {
-  uint32_t *members = r->members + owner->first_member;
+  uint32_t *members = members_of(r, owner);
   if (owner->shared.mark_count > 1)
     qsort_r(members, owner->shared.mark_count, sizeof *members, compare_members, r);
   for (size_t i = 0; i < owner->shared.mark_count; i++)
-    r->marks[owner->first_member + i] = digest_mark(spec_of(r, members[i])->digest);
+    r->marks[members + i - r->members] = digest_mark(spec_of(r, members[i])->digest);
 }
 
 static void link_accounts(run *r) {
@@ -132,37 +134,32 @@ static void link_accounts(run *r) {
   }
 }
 
-static bool allocate(run *r, const grouping *groups) {
-  r->target_count = groups->drafts.count;
+static bool allocate(run *r, size_t member_count) {
   r->targets = calloc(r->target_count + 1, sizeof *r->targets);
-  r->members = calloc(groups->member_count + 1, sizeof *r->members);
-  r->marks = calloc(groups->member_count + 1, sizeof *r->marks);
+  r->members = calloc(member_count + 1, sizeof *r->members);
+  r->marks = calloc(member_count + 1, sizeof *r->marks);
   r->hashes = calloc(r->db->hashes.count + 1, sizeof *r->hashes);
   r->first_account = calloc(r->db->hashes.count + 1, sizeof *r->first_account);
   r->next_account = calloc(r->db->accounts.count + 1, sizeof *r->next_account);
   return r->targets && r->members && r->marks && r->hashes && r->first_account && r->next_account;
 }
 
-bool classes_build(run *r, const milestone *earlier, brine_error *error) {
-  grouping groups = {.draft_of = calloc(r->db->hashes.count + 1, sizeof *groups.draft_of)};
-  bool built = groups.draft_of || fail_memory(error);
-  for (uint32_t hash = 0; built && hash < r->db->hashes.count; hash++)
-    built = !under_test(r, hash) || add_to_draft(r, &groups, hash, error);
-  lookup_free(&groups.by_work);
-  lookup_free(&groups.by_class);
+bool classes_build(run *r, const session *earlier, brine_error *error) {
+  r->hash_targets = calloc(r->db->hashes.count + 1, sizeof *r->hash_targets);
+  if (!r->hash_targets)
+    return fail_memory(error);
+  lookup by_cost = {0};
+  size_t member_count = 0;
+  bool built = find_salts(r, &by_cost, &member_count, error) &&
+               (allocate(r, member_count) || fail_memory(error)) && place_targets(r, &by_cost, error);
+  lookup_free(&by_cost);
+  if (!built)
+    return false;
 
-  built = built && (allocate(r, &groups) || fail_memory(error));
-  if (built && groups.drafts.count > 0) {
-    place_targets(r, &groups);
-    place_members(r, &groups, earlier);
-    for (size_t i = 0; i < r->target_count; i++)
-      sort_marks(r, &r->targets[i]);
-  }
-  if (built)
-    link_accounts(r);
-  free(groups.draft_of);
-  free(groups.drafts.items);
-
+  place_members(r, earlier);
+  for (size_t i = 0; i < r->target_count; i++)
+    sort_marks(r, &r->targets[i]);
+  link_accounts(r);
   for (size_t i = 0; built && i < r->classes.count; i++)
     built = feed_open(r, &r->classes.items[i], error);
   return built;
@@ -192,6 +189,7 @@ void classes_free(run *r) {
   free(r->targets);
   free(r->members);
   free(r->marks);
+  free(r->hash_targets);
   free(r->hashes);
   free(r->first_account);
   free(r->next_account);

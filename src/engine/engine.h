@@ -14,22 +14,21 @@
 #include "session/session.h"
 
 #define NO_ACCOUNT UINT32_MAX
+#define NO_TARGET UINT32_MAX
 
 typedef struct cost_class cost_class;
 typedef struct station station;
 
-/* One salt. Its members are the hashes run->members[first_member ...], in the order of its marks. */
+/* One salt. There may be millions, so it is kept small. */
 typedef struct {
-  target shared; /* its id is its place in run->targets */
-  cost_class *class;
-  uint32_t first_member;
+  target shared;   /* its id is its place in run->targets */
+  milestone done;  /* stays as an earlier run left it, until the feed comes to that place */
+  uint64_t issued; /* guesses handed out; belongs to whoever fills from its class */
+  uint64_t tested;
+  uint32_t rejected;
   atomic_uint live; /* members that no guess has matched */
-  milestone done;
-  guess_position start; /* `done` as the run began */
-  uint64_t issued;      /* guesses handed out; belongs to whoever fills from its class */
-  uint64_t tested, rejected;
-  uint64_t testers; /* a bit for each station that has tested it */
-  const station *last_tester;
+  uint32_t testers; /* a station_bit for each station that has tested it */
+  uint16_t last_tester, class;
 } target_state;
 
 /* Batches end in any order, but milestones must be passed in order. Each batch takes a ticket. */
@@ -70,6 +69,9 @@ typedef struct {
   bool ran_short;   /* the cursor's last block was smaller than asked for */
   bool plan_ended;
   size_t found_taken;
+
+  /* A salt with many accounts gets several personal blocks. The next starts with this account. */
+  uint32_t member, account;
   byte_array people;
 } feed;
 
@@ -78,6 +80,7 @@ typedef struct {
   batch_shape shape;
   bool shaped, barred;
   unsigned running;
+  uint64_t jobs_begun;
   double seconds, started_sum; /* of finished and of running jobs */
 } class_use;
 
@@ -119,8 +122,8 @@ struct station {
   unsigned extra_workers;
 };
 
-static inline uint64_t station_bit(const station *at) {
-  return UINT64_C(1) << at->index % 64;
+static inline uint32_t station_bit(const station *at) {
+  return UINT32_C(1) << at->index % 32;
 }
 
 typedef enum { HIT_FROM_DEVICE, HIT_FROM_POTFILE, HIT_CANARY } hit_source;
@@ -139,9 +142,10 @@ typedef struct hit {
   uint8_t password[]; /* with the pepper */
 } hit;
 
+/* All zero, and so no cost in memory, until the hash has a hit. */
 typedef struct {
-  target_state *target; /* NULL if it is not under test */
-  uint64_t best_rank;   /* of its hits */
+  uint64_t best_rank;       /* of its hits */
+  uint32_t password_number; /* in run->found, from 1 */
   uint32_t open_hits;
   bool left;    /* counted out of its target's `live` */
   bool doubted; /* a hit on it could not be checked */
@@ -183,8 +187,9 @@ struct run {
   ARRAY(cost_class) classes;
   target_state *targets;
   size_t target_count;
-  uint32_t *members;
+  uint32_t *members; /* hashes, target by target, beside their marks */
   uint64_t *marks;
+  uint32_t *hash_targets; /* NO_TARGET for a hash that is not under test */
   hash_state *hashes;
   uint32_t *first_account, *next_account; /* each hash's accounts, for personal guesses */
 
@@ -198,11 +203,13 @@ struct run {
   unsigned thread_count;
   device_choice choice;
   ARRAY(station) stations; /* this machine's CPU is first: it alone confirms hits */
+  uint32_t liars;          /* the station_bit of each that has lied */
 
   hit *first_hit, *last_hit;
   unsigned confirming, canaries;
   guess_block *found; /* distinct passwords, without pepper */
   lookup found_lookup;
+  ARRAY(uint32_t) found_groups; /* the password group of each */
   uint32_t earlier_groups;      /* password groups that a session brought */
   ARRAY(uint32_t) found_hashes; /* in the order that they were found; one may come twice */
   size_t weak_accounts;
@@ -214,17 +221,33 @@ struct run {
   brine_error failure;
 };
 
-/* ---- state.c. All but the first need the lock. ---- */
+/* NULL if the hash is not under test. */
+static inline target_state *target_of(const run *r, uint32_t hash) {
+  return r->hash_targets[hash] == NO_TARGET ? NULL : &r->targets[r->hash_targets[hash]];
+}
+
+static inline cost_class *class_of(const run *r, const target_state *owner) {
+  return &r->classes.items[owner->class];
+}
+
+/* A target's hashes, in the order of its marks. */
+static inline uint32_t *members_of(const run *r, const target_state *owner) {
+  return r->members + (owner->shared.marks - r->marks);
+}
+
+/* ---- state.c. All but the first two need the lock. ---- */
 
 void run_free(run *r);
+/* True once the run is cancelled or its time is up. */
+bool run_is_over(const run *r);
 __attribute__((format(printf, 2, 3))) void run_say(run *r, const char *format, ...);
 void run_fail(run *r, const brine_error *cause); /* and stop */
 void run_fail_memory(run *r);
 
 /* ---- classes.c ---- */
 
-/* Groups the hashes that are not yet known to be weak. `earlier` has each hash's milestone, or is NULL. */
-bool classes_build(run *r, const milestone *earlier, brine_error *error);
+/* Groups the hashes that are not yet known to be weak. `earlier` has their milestones. */
+bool classes_build(run *r, const session *earlier, brine_error *error);
 void classes_free(run *r);
 
 /* ---- feed.c ---- */
@@ -254,6 +277,8 @@ void job_return(run *r, cost_class *class, job *undone);
 class_use *schedule_use(cost_class *class, const station *at);
 bool schedule_may_run(run *r, cost_class *class, const station *at);
 double schedule_weight(const cost_class *class);
+/* The size of the next batch. */
+batch_shape schedule_shape(cost_class *class, const station *at);
 /* The class that the worker should serve next, or NULL. */
 cost_class *schedule_pick(run *r, const worker *who);
 /* True if a station that has no workers yet is needed. */
@@ -310,9 +335,7 @@ void progress_forecast(run *r);
 
 /* ---- results.c. All need the lock. ---- */
 
-/* What a session may keep of a hash: false while a hit on it is open. */
-bool results_milestone(const run *r, uint32_t hash, milestone *reached);
-/* A hash's outcome with its target's counts so far. */
-outcome results_outcome(const run *r, uint32_t hash);
+/* What a session should keep of a hash that is under test, in place of what it has. */
+progress_record results_progress(const run *r, uint32_t hash, progress_record kept);
 /* Writes the targets' counts into the database, and the totals into the audit. */
 void results_publish(run *r);

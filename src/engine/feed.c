@@ -3,11 +3,16 @@
 #include "base/number.h"
 #include "engine/engine.h"
 
-#define MOST_GUESSES_A_ROUND (1u << 30)
+#define MOST_GUESSES_A_ROUND (1U << 30)
+#define MOST_PEOPLE_A_BLOCK 64
+
+/* Milestones with no guesses take none of a batch's room, but they do take memory. */
+#define MOST_BARE_MILESTONES 65536
 
 static int compare_starts(const void *a, const void *b) {
   const target_state *x = *(target_state *const *)a, *y = *(target_state *const *)b;
-  const int later = position_before(y->start, x->start) - position_before(x->start, y->start);
+  const int later = position_before(y->done.position, x->done.position) -
+                    position_before(x->done.position, y->done.position);
   return later ? later : (x > y) - (x < y);
 }
 
@@ -25,24 +30,31 @@ static bool open_cursor(run *r, cost_class *class, guess_position start, brine_e
 bool feed_open(run *r, cost_class *class, brine_error *error) {
   feed *source = &class->feed;
   source->count = class->target_count;
+  source->account = NO_ACCOUNT;
   source->order = calloc(source->count, sizeof *source->order);
   if (!source->order)
     return fail_memory(error);
   bool resumed = false;
   for (size_t i = 0; i < source->count; i++) {
     source->order[i] = &class->targets[i];
-    resumed |= position_before((guess_position){0}, class->targets[i].start);
+    resumed |= position_before((guess_position){0}, class->targets[i].done.position);
   }
   if (resumed)
     qsort(source->order, source->count, sizeof *source->order, compare_starts);
-  class->committed = source->order[0]->start;
-  return open_cursor(r, class, source->order[0]->start, error);
+  class->committed = source->order[0]->done.position;
+  return open_cursor(r, class, source->order[0]->done.position, error);
 }
 
-static void end_target(feed *source) {
+static void end_block(feed *source) {
   guess_block_release(source->block);
   source->block = NULL;
   source->offset = 0;
+}
+
+static void end_target(feed *source) {
+  end_block(source);
+  source->member = 0;
+  source->account = NO_ACCOUNT;
   source->at++;
 }
 
@@ -65,7 +77,7 @@ void feed_close(feed *source) {
 static void update_active(feed *source) {
   while (source->active < source->count &&
          (source->order[source->active]->live == 0 ||
-          !position_before(source->reached, source->order[source->active]->start)))
+          !position_before(source->reached, source->order[source->active]->done.position)))
     source->active++;
   size_t kept = source->active;
   for (size_t i = source->active; i-- > source->first;)
@@ -108,7 +120,7 @@ static feed_status plan_round(run *r, cost_class *class, uint32_t most, brine_er
   if (source->plan_ended)
     return FEED_DRY;
   const guess_position limit =
-      source->active < source->count ? source->order[source->active]->start : GUESS_END;
+      source->active < source->count ? source->order[source->active]->done.position : GUESS_END;
   source->round_end = source->active;
   switch (guess_cursor_next(source->cursor, most, limit, &source->round, error)) {
   case CURSOR_BLOCK:
@@ -132,7 +144,8 @@ static feed_status begin_round(run *r, cost_class *class, batch_shape shape, bri
   if (source->first == source->count)
     return FEED_DRY;
   if (source->first == source->active && !source->plan_ended)
-    return open_cursor(r, class, source->order[source->active]->start, error) ? FEED_MORE : FEED_FAILED;
+    return open_cursor(r, class, source->order[source->active]->done.position, error) ? FEED_MORE
+                                                                                      : FEED_FAILED;
 
   const uint64_t share =
       smaller(shape.pairs / larger(1, source->active - source->first), MOST_GUESSES_A_ROUND);
@@ -152,15 +165,19 @@ static bool add_line(byte_array *text, const char *line) {
   return !line || (byte_array_append(text, bytes_of(line)) && array_push(text, '\n'));
 }
 
+static bool has_more_people(const feed *source, const target_state *owner) {
+  return source->account != NO_ACCOUNT || source->member < owner->shared.mark_count;
+}
+
 static guess_block *personal_block(const run *r, feed *source, const target_state *owner) {
   source->people.count = 0;
-  for (size_t i = 0; i < owner->shared.mark_count; i++) {
-    for (uint32_t at = r->first_account[r->members[owner->first_member + i]]; at != NO_ACCOUNT;
-         at = r->next_account[at]) {
-      const account *person = &r->db->accounts.items[at];
-      if (!add_line(&source->people, person->name) || !add_line(&source->people, person->about))
-        return NULL;
-    }
+  for (size_t i = 0; i < MOST_PEOPLE_A_BLOCK && has_more_people(source, owner); i++) {
+    if (source->account == NO_ACCOUNT)
+      source->account = r->first_account[members_of(r, owner)[source->member++]];
+    const account *person = &r->db->accounts.items[source->account];
+    if (!add_line(&source->people, person->name) || !add_line(&source->people, person->about))
+      return NULL;
+    source->account = r->next_account[source->account];
   }
   guess_block *own = guess_cursor_personal(source->cursor, source->round, owner->shared.id,
                                            byte_array_view(&source->people));
@@ -209,6 +226,10 @@ static bool add_span(const run *r, feed *source, uint32_t step, uint64_t *room, 
   if (source->offset < source->block->count)
     return true;
 
+  if (source->round->personal && has_more_people(source, owner)) {
+    end_block(source);
+    return true;
+  }
   end_target(source);
   return source->after_found ||
          array_push(&into->ticket->entries, (ticket_entry){owner, {source->round->end, owner->issued}});
@@ -223,18 +244,40 @@ static bool enough_for_now(const run *r, const feed *source, batch_shape shape, 
   return room < shape.pairs && source->ran_short && guess_plan_depth(r->plan, GUESS_END) < 0;
 }
 
+/* An empty round is gone through only if it ends a long skip, which a later run should not repeat. */
+static bool is_worth_a_round(const guess_block *round) {
+  return round->count > 0 || round->personal ||
+         (round->begin.stage == round->end.stage && round->begin.offset < round->end.offset);
+}
+
+/* All at once, since growing by steps touches three times the memory. */
+static bool reserve_spans(const feed *source, batch_shape shape, job *into) {
+  const size_t spans = smaller(source->count - source->first, shape.pairs / shape.guess_step) + 1;
+  into->ticket = calloc(1, sizeof *into->ticket);
+  return into->ticket && array_reserve(&into->ticket->entries, spans) &&
+         array_reserve(&into->work.spans, spans) && array_reserve(&into->ranks, spans);
+}
+
 feed_status feed_fill(run *r, cost_class *class, batch_shape shape, job *into, brine_error *error) {
   feed *source = &class->feed;
-  into->ticket = calloc(1, sizeof *into->ticket);
-  bool enough_memory = into->ticket;
+  bool enough_memory = reserve_spans(source, shape, into);
   for (uint64_t room = shape.pairs; enough_memory && room > 0 && !r->stopping;) {
+    if (into->ticket->entries.count > shape.pairs + MOST_BARE_MILESTONES)
+      break;
     if (!source->round) {
       if (enough_for_now(r, source, shape, room))
         break;
+      const guess_position before = source->reached;
       const feed_status status = begin_round(r, class, shape, error);
       if (status != FEED_MORE)
         return status;
-    } else if (source->at == source->round_end || (source->round->count == 0 && source->after_found)) {
+      if (source->round && !is_worth_a_round(source->round)) {
+        end_round(source);
+        /* A pipe is silent, so the worker may be of more use elsewhere. */
+        if (!source->after_found && !position_before(before, source->reached))
+          break;
+      }
+    } else if (source->at == source->round_end) {
       end_round(source);
     } else {
       enough_memory = add_span(r, source, shape.guess_step, &room, into);

@@ -7,21 +7,26 @@ static stored_hash *stored(const run *r, uint32_t hash) {
   return &r->db->hashes.items[hash];
 }
 
-static void leave_batches(run *r, uint32_t hash) {
+static void leave_batches(run *r, uint32_t hash, uint64_t rank) {
   hash_state *state = &r->hashes[hash];
-  if (!state->left && state->target && --state->target->live == 0)
-    state->target->class->live--;
+  target_state *owner = target_of(r, hash);
+  if (!state->left && owner && --owner->live == 0)
+    class_of(r, owner)->live--;
+  state->best_rank = state->left ? smaller(state->best_rank, rank) : rank;
   state->left = true;
 }
 
-/* Returns the password's number among those found, from 1; 0 if memory ran out. */
-static uint32_t remember(run *r, bytes password) {
+/* Returns the password's number among those found, from 1; 0 if memory ran out. A password that
+ * a session had in `known_group` stays in it, so that new accounts join the old ones. */
+static uint32_t remember(run *r, bytes password, uint32_t known_group) {
   const uint64_t code = lookup_code(password, 0);
   uint32_t index;
   for (lookup_search search = lookup_start(&r->found_lookup, code); lookup_next(&search, &index);)
     if (bytes_equal(guess_block_text(r->found, index), password))
       return index + 1;
-  return guess_block_add(r->found, password) && lookup_add(&r->found_lookup, code, r->found->count - 1)
+  index = r->found->count;
+  return array_push(&r->found_groups, known_group ? known_group : r->earlier_groups + index + 1) &&
+                 guess_block_add(r->found, password) && lookup_add(&r->found_lookup, code, index)
              ? r->found->count
              : 0;
 }
@@ -32,26 +37,25 @@ static void record_weak(run *r, const hit *from, bool confirmed) {
   if (known && result->guesses <= from->rank && (!confirmed || !result->unconfirmed) && !result->sought)
     return;
   const bytes password = {from->password + r->pepper.before, from->size - r->pepper.before - r->pepper.after};
-  const uint32_t number = remember(r, password);
+  const uint32_t number = remember(r, password, result->password_group);
   const char *kept = r->reveal ? arena_copy(&r->db->text, password) : NULL;
   if (number == 0 || (r->reveal && !kept) || !array_push(&r->found_hashes, from->hash))
     run_fail_memory(r);
 
-  const uint32_t group =
-      known && result->password_group ? result->password_group : r->earlier_groups + number;
+  const uint32_t group = number > 0 ? r->found_groups.items[number - 1] : 0;
+  r->hashes[from->hash].password_number = number;
   *result = (outcome){.guesses = from->rank,
                       .device = from->finder ? from->finder->name : NULL,
                       .password = (const uint8_t *)kept,
                       .password_size = kept ? (uint32_t)password.size : 0,
                       .password_group = group,
                       .origin = (uint8_t)from->origin,
-                      .password_number = number,
                       .searches = result->searches,
                       .known_before = result->known_before,
                       .weak = true,
                       .unconfirmed = !confirmed && (!known || result->unconfirmed)};
 
-  leave_batches(r, from->hash);
+  leave_batches(r, from->hash, from->rank);
   for (uint32_t at = r->first_account[from->hash]; !known && at != NO_ACCOUNT; at = r->next_account[at])
     r->weak_accounts++;
 }
@@ -68,12 +72,12 @@ static hit *new_hit(hit fields, bytes password) {
 }
 
 static void count_open(run *r, const hit *open, int change) {
-  hash_state *state = &r->hashes[open->hash];
-  state->open_hits += (unsigned)change;
+  const target_state *owner = target_of(r, open->hash);
+  r->hashes[open->hash].open_hits += (unsigned)change;
   if (open->source == HIT_CANARY)
     r->canaries += (unsigned)change;
-  else if (open->source == HIT_FROM_POTFILE && state->target)
-    state->target->class->claims += (unsigned)change;
+  else if (open->source == HIT_FROM_POTFILE && owner)
+    class_of(r, owner)->claims += (unsigned)change;
 }
 
 static void enqueue(run *r, hit *added) {
@@ -102,10 +106,8 @@ static void add_device_hit(run *r, hit fields, bytes password) {
     return;
   }
   enqueue(r, added);
-  if (hash_mark_decides(&hash->spec)) {
-    state->best_rank = fields.rank;
-    leave_batches(r, fields.hash);
-  }
+  if (hash_mark_decides(&hash->spec))
+    leave_batches(r, fields.hash, fields.rank);
 }
 
 void hits_add_match(run *r, station *finder, const job *from, const match *found) {
@@ -120,7 +122,7 @@ void hits_add_match(run *r, station *finder, const job *from, const match *found
                 .finder = finder};
   for (size_t i = marks_find(&owner->shared, found->mark);
        i < owner->shared.mark_count && owner->shared.marks[i] == found->mark; i++) {
-    fields.hash = r->members[owner->first_member + i];
+    fields.hash = members_of(r, owner)[i];
     add_device_hit(r, fields, password);
   }
 }

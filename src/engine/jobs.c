@@ -55,9 +55,9 @@ void job_settle(run *r, cost_class *class, station *at, job *done) {
     const span *part = &work->spans.items[i];
     target_state *owner = &r->targets[part->target->id];
     owner->tested += part->count - part->rejected;
-    owner->rejected += part->rejected;
+    owner->rejected = (uint32_t)smaller((uint64_t)owner->rejected + part->rejected, UINT32_MAX);
     owner->testers |= station_bit(at);
-    owner->last_tester = at;
+    owner->last_tester = (uint16_t)at->index;
   }
   for (size_t i = 0; i < work->matches.count; i++)
     hits_add_match(r, at, done, &work->matches.items[i]);

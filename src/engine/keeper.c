@@ -14,8 +14,8 @@
 #define LEAST_PAUSE 0.5
 #define MOST_PAUSE 7.0
 
-/* A password made from an account's own name is not among the other accounts' guesses, and a session
- * without --reveal does not hold it. If the run ends before they have tried it, the next runs find it
+/* A password from an account's own name or a pot file is not among the other accounts' guesses, and a
+ * session without --reveal does not hold it. If the run ends before they have tried it, the next runs find it
  * again; only a few do, so that short runs cannot get stuck on that. */
 #define SEARCHES 3
 
@@ -29,17 +29,39 @@ static void give_up(keeper *keep, const brine_error *cause) {
     run_fail(keep->r, cause);
   else
     run_say(keep->r, "this run cannot be resumed if it is interrupted: %s", cause->message);
-  session_close(&keep->kept);
-  free(keep->path);
-  keep->path = NULL;
-  keep->is_open = false;
+  keeper_close(keep);
 }
 
 static bool open_session(keeper *keep, brine_error *error) {
   keep->is_open =
-      (keep->asked_for || folder_make_for(keep->path, error)) &&
-      session_open(&keep->kept, keep->path, keep->r->audit, keep->asked_for && keep->r->reveal, error);
+      (keep->asked_for || folder_make_for(keep->path, error)) && session_open(&keep->kept, keep->path, error);
   return keep->is_open;
+}
+
+/* The built-in plan's guesses for a hash depend on its accounts' names. */
+static void code_people(keeper *keep) {
+  const database *db = keep->r->db;
+  for (size_t i = 0; guess_plan_is_built_in(keep->r->plan) && i < db->accounts.count; i++) {
+    const account *entry = &db->accounts.items[i];
+    const uint64_t code = lookup_code(bytes_of(entry->name ? entry->name : ""), 0);
+    if (entry->hash != NO_HASH)
+      keep->people[entry->hash] += (uint32_t)lookup_code(bytes_of(entry->about ? entry->about : ""), code);
+  }
+}
+
+static void restore_progress(keeper *keep) {
+  for (uint32_t hash = 0; hash < keep->r->db->hashes.count; hash++) {
+    progress_record entry = session_progress(&keep->kept, hash);
+    if (entry.people != keep->people[hash])
+      entry = (progress_record){0};
+    entry.reason = NULL;
+    session_set_progress(&keep->kept, hash, entry);
+    outcome *result = result_of(keep, hash);
+    if (!result->weak) {
+      result->guesses = entry.reached.guesses;
+      result->device = entry.device;
+    }
+  }
 }
 
 static void seek_lost_passwords(keeper *keep) {
@@ -71,8 +93,9 @@ static bool restore(keeper *keep, brine_error *error) {
 
   session_begin(&keep->kept);
   const bool other_guesses = session_choose_plan(&keep->kept, r->plan_id);
-  keep->has_plan = true;
-  session_restore_progress(&keep->kept, keep->saved);
+  session_recognise_hashes(&keep->kept);
+  session_read_progress(&keep->kept);
+  restore_progress(keep);
   seek_lost_passwords(keep);
   if (keep->asked_for)
     session_save_accounts(&keep->kept);
@@ -92,10 +115,11 @@ bool keeper_open(keeper *keep, run *r, const brine_run_options *options, brine_e
   if (!keep->asked_for && !options->state_folder)
     return true;
   keep->path = keep->asked_for ? strdup(options->session_path) : session_default_path(r->db, options);
-  keep->saved = calloc(r->db->hashes.count + 1, sizeof *keep->saved);
-  if (!keep->path || !keep->saved)
+  keep->people = calloc(r->db->hashes.count + 1, sizeof *keep->people);
+  if (!keep->path || !keep->people || !session_start(&keep->kept, r->audit, keep->asked_for && r->reveal))
     return fail_memory(error);
   threads_identify_plan(r);
+  code_people(keep);
   if (!keep->asked_for && access(keep->path, F_OK) != 0)
     return true;
 
@@ -106,9 +130,10 @@ bool keeper_open(keeper *keep, run *r, const brine_run_options *options, brine_e
     keeper_close(keep);
     return true;
   }
-  if (!keep->asked_for)
-    give_up(keep, error);
-  return !keep->asked_for;
+  if (keep->asked_for)
+    return false;
+  give_up(keep, error);
+  return true;
 }
 
 typedef struct {
@@ -118,10 +143,10 @@ typedef struct {
 
 typedef ARRAY(change) change_list;
 
-static bool is_spread(const run *r, const outcome *result) {
+static bool is_spread(const run *r, uint32_t hash) {
   for (size_t i = 0; i < r->classes.count; i++) {
     const cost_class *class = &r->classes.items[i];
-    if (class->live > 0 && !class->reason && class->found_done < result->password_number)
+    if (class->live > 0 && !class->reason && class->found_done < r->hashes[hash].password_number)
       return false;
   }
   return true;
@@ -133,7 +158,7 @@ static bool list_weak(keeper *keep, change_list *changes) {
   for (size_t i = 0; i < keep->unspread.count; i++) {
     const uint32_t hash = keep->unspread.items[i];
     outcome *result = result_of(keep, hash);
-    if (!is_spread(r, result)) {
+    if (!is_spread(r, hash)) {
       keep->unspread.items[waiting++] = hash;
       continue;
     }
@@ -146,7 +171,10 @@ static bool list_weak(keeper *keep, change_list *changes) {
   for (; keep->weak_saved < r->found_hashes.count; keep->weak_saved++) {
     const uint32_t hash = r->found_hashes.items[keep->weak_saved];
     outcome *result = result_of(keep, hash);
-    const bool unspread = result->origin == BRINE_ORIGIN_OWN_NAME && !is_spread(r, result);
+    const bool is_private = result->origin == BRINE_ORIGIN_OWN_NAME || result->origin == BRINE_ORIGIN_POTFILE;
+    const bool unspread = is_private && guess_plan_is_built_in(r->plan) && !is_spread(r, hash);
+    /* Its progress would give its rank away. */
+    session_set_progress(&keep->kept, hash, (progress_record){0});
     if (!unspread && !result->unconfirmed)
       result->searches = 0;
     else if (!result->known_before)
@@ -157,40 +185,29 @@ static bool list_weak(keeper *keep, change_list *changes) {
   return true;
 }
 
-static bool list_progress(keeper *keep, change_list *changes) {
+static void note_progress(keeper *keep) {
   const run *r = keep->r;
-  for (uint32_t hash = 0; r->has_plan_id && r->hashes && hash < r->db->hashes.count; hash++) {
-    milestone reached;
-    if (!results_milestone(r, hash, &reached))
+  for (uint32_t hash = 0; r->has_plan_id && hash < r->db->hashes.count; hash++) {
+    if (!target_of(r, hash))
       continue;
-    outcome result = results_outcome(r, hash);
-    const bool further = position_before(keep->saved[hash].position, reached.position);
-    /* A faulty device's work is taken back. */
-    const bool taken_back = result.reason && reached.guesses == 0 && keep->saved[hash].guesses > 0;
-    if (further || taken_back)
-      keep->saved[hash] = reached;
-    const bool for_report =
-        r->closed && keep->asked_for && (result.reason || result.guesses > keep->saved[hash].guesses);
-    if ((further || taken_back || for_report) && !array_push(changes, (change){hash, result}))
-      return false;
+    progress_record entry = results_progress(r, hash, session_progress(&keep->kept, hash));
+    entry.people = keep->people[hash];
+    session_set_progress(&keep->kept, hash, entry);
   }
-  return true;
 }
 
+/* Without the lock. */
 static bool write_changes(keeper *keep, const change_list *changes, bool has_plan_id, brine_error *error) {
+  const run *r = keep->r;
+  if (!keep->is_open && !(open_session(keep, error) && session_is_unused(&keep->kept, error)))
+    return false;
   session_begin(&keep->kept);
-  if (has_plan_id && !keep->has_plan)
-    session_choose_plan(&keep->kept, keep->r->plan_id);
-  keep->has_plan |= has_plan_id;
-  for (size_t i = 0; i < changes->count; i++) {
-    const change *next = &changes->items[i];
-    if (next->result.weak)
-      session_save_weak(&keep->kept, next->hash, &next->result);
-    else
-      session_save_progress(&keep->kept, next->hash, keep->saved[next->hash], &next->result);
-  }
-  if (keep->r->closed) {
-    session_save_run(&keep->kept, !keep->r->audit->interrupted && !keep->r->failed);
+  if (has_plan_id && keep->kept.plan == 0)
+    session_choose_plan(&keep->kept, r->plan_id);
+  for (size_t i = 0; i < changes->count; i++)
+    session_save_weak(&keep->kept, changes->items[i].hash, &changes->items[i].result);
+  if (r->closed) {
+    session_save_run(&keep->kept, keep->finished);
     session_mark_changes(&keep->kept);
   }
   return session_commit(&keep->kept, error);
@@ -200,12 +217,12 @@ static void save(keeper *keep) {
   run *r = keep->r;
   brine_error error;
   change_list changes = {0};
-  bool saved = (list_weak(keep, &changes) && list_progress(keep, &changes)) || fail_memory(&error);
-  if (saved && (changes.count > 0 || (r->closed && keep->is_open))) {
-    saved = keep->is_open || open_session(keep, &error);
+  bool saved = list_weak(keep, &changes) || fail_memory(&error);
+  note_progress(keep);
+  if (saved && (changes.count > 0 || keep->kept.has_changes || (r->closed && keep->is_open))) {
     const bool has_plan_id = r->has_plan_id;
     pthread_mutex_unlock(&r->lock);
-    saved = saved && write_changes(keep, &changes, has_plan_id, &error);
+    saved = write_changes(keep, &changes, has_plan_id, &error);
     pthread_mutex_lock(&r->lock);
   }
   free(changes.items);
@@ -225,7 +242,8 @@ void keeper_finish(keeper *keep) {
   const run *r = keep->r;
   if (!keep->path)
     return;
-  if (keep->asked_for || r->audit->interrupted || r->failed)
+  keep->finished = !r->audit->interrupted && !r->failed;
+  if (keep->asked_for || !keep->finished)
     save(keep);
   else if (keep->is_open)
     unlink(keep->path);
@@ -236,7 +254,7 @@ void keeper_finish(keeper *keep) {
 void keeper_close(keeper *keep) {
   session_close(&keep->kept);
   free(keep->path);
-  free(keep->saved);
+  free(keep->people);
   free(keep->unspread.items);
   *keep = (keeper){.r = keep->r};
 }

@@ -9,8 +9,8 @@ typedef struct {
   run *r;
   session kept;
   char *path; /* NULL if nothing is kept */
-  bool asked_for, is_open, has_plan;
-  milestone *saved; /* for each hash */
+  bool asked_for, is_open, finished;
+  uint32_t *people; /* for each hash, a code of what its personal guesses are made from */
   size_t weak_saved;
   ARRAY(uint32_t) unspread; /* saved as weak before the other accounts had tried their passwords */
   double next_save;

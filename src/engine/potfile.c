@@ -69,11 +69,11 @@ static bool read_claims(run *r, const char *path, brine_error *error) {
   pot_reader reader = {.r = r};
   bool kept = true;
   for (uint32_t hash = 0; kept && hash < r->db->hashes.count; hash++)
-    kept = !r->hashes[hash].target ||
+    kept = !target_of(r, hash) ||
            lookup_add(&reader.by_mark, mark_code(r->db->hashes.items[hash].spec.digest), hash);
   bytes line;
   stream_status status = STREAM_GOT;
-  while (kept && !r->audit->cancelled && (status = stream_line(input, &line, error)) == STREAM_GOT)
+  while (kept && !run_is_over(r) && (status = stream_line(input, &line, error)) == STREAM_GOT)
     kept = read_line(&reader, line);
   stream_close(input);
   lookup_free(&reader.by_mark);

@@ -44,6 +44,7 @@ static bool prepare(run *r, desk *own, brine_error *error) {
   const brine_run_options *options = own->options;
   if (options->threads > MOST_THREADS)
     return fail(error, "at most %d threads can be used", MOST_THREADS);
+  database_seal(r->db);
   r->plan = guess_plan_open(&options->guesses, error);
   if (!r->plan)
     return false;
@@ -53,7 +54,7 @@ static bool prepare(run *r, desk *own, brine_error *error) {
     r->time_limit = PLAN_SECONDS;
   return (!options->pepper_path ||
           pepper_read(&r->pepper, options->pepper_path, options->pepper_mode, error)) &&
-         keeper_open(&own->keep, r, options, error) && classes_build(r, own->keep.saved, error) &&
+         keeper_open(&own->keep, r, options, error) && classes_build(r, &own->keep.kept, error) &&
          (!options->canary_path || canaries_read(r, options->canary_path, error)) &&
          (!options->potfile_path || potfile_open(&own->pot, r, options->potfile_path, error));
 }
@@ -83,9 +84,10 @@ static void keep_time(run *r, desk *own) {
   double next_tick = 0, next_progress = clock_now() + PROGRESS_SECONDS;
   while (!r->stopping && !schedule_is_done(r)) {
     const double now = clock_now();
-    r->audit->interrupted = r->audit->cancelled;
-    if (r->audit->interrupted || (r->time_limit > 0 && now - r->began >= r->time_limit))
+    if (run_is_over(r)) {
+      r->audit->interrupted = r->audit->cancelled;
       break;
+    }
     if (now >= next_tick && r->ready) {
       next_tick = now + TICK_SECONDS;
       schedule_review(r);
@@ -141,6 +143,9 @@ bool run_on(brine_audit *audit, const brine_run_options *options, device_source 
   } else {
     run_fail(r, error);
     wind_down(r);
+    /* Half of a session's results would make a misleading report. */
+    for (size_t i = 0; i < r->db->hashes.count; i++)
+      r->db->hashes.items[i].result = (outcome){0};
   }
   keeper_close(&own.keep);
   potfile_close(&own.pot);

@@ -1,6 +1,7 @@
 /* Which device runs which class next, and what happens when one cannot. */
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/number.h"
 #include "engine/engine.h"
 
 #include <math.h>
@@ -11,6 +12,12 @@
 
 /* What a job counts for at its start, so that idle workers spread over the classes. */
 #define STARTING_SECONDS 0.02
+
+/* A CPU's first batches are halved this often, so that an early password is not waited for... */
+#define FIRST_HALVINGS 4
+/* ...but they still fill a kernel's vectors, and do not spell out a rank by their size. */
+#define LEAST_KERNEL_PAIRS 16
+#define LEAST_LIBRARY_PAIRS 4
 
 static bool is_cpu(const station *at) {
   return !at->traits.is_gpu;
@@ -25,6 +32,18 @@ class_use *schedule_use(cost_class *class, const station *at) {
     use->barred = use->shape.pairs == 0;
   }
   return use;
+}
+
+batch_shape schedule_shape(cost_class *class, const station *at) {
+  class_use *use = schedule_use(class, at);
+  batch_shape shape = use->shape;
+  const uint64_t doublings = use->jobs_begun++ / at->traits.threads;
+  if (is_cpu(at) && doublings < FIRST_HALVINGS) {
+    const uint64_t least = class->algorithm->cpu_only ? LEAST_LIBRARY_PAIRS : LEAST_KERNEL_PAIRS;
+    const uint64_t pairs = larger(shape.pairs >> (FIRST_HALVINGS - doublings), least);
+    shape.pairs = smaller(shape.pairs, round_up(pairs, shape.guess_step));
+  }
+  return shape;
 }
 
 /* One that is still starting is taken to be able. */
@@ -143,6 +162,7 @@ void schedule_review(run *r) {
 
 void station_drop(run *r, station *at, const char *cause, bool lied) {
   at->lied |= lied;
+  r->liars |= lied ? station_bit(at) : 0;
   if (at->dropped)
     return;
   at->dropped = true;

@@ -1,4 +1,5 @@
 /* A run's messages, its failure and its end. */
+#include "base/clock.h"
 #include "base/error.h"
 #include "engine/engine.h"
 
@@ -28,6 +29,10 @@ void run_fail_memory(run *r) {
   run_fail(r, &cause);
 }
 
+bool run_is_over(const run *r) {
+  return r->audit->cancelled || (r->time_limit > 0 && clock_now() - r->began >= r->time_limit);
+}
+
 void run_free(run *r) {
   while (r->first_hit) {
     hit *open = r->first_hit;
@@ -45,6 +50,7 @@ void run_free(run *r) {
   device_list_free(&r->choice.devices);
   guess_block_release(r->found);
   lookup_free(&r->found_lookup);
+  free(r->found_groups.items);
   free(r->found_hashes.items);
   free(r->stations.items);
   free(r->messages.items);

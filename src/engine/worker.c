@@ -76,7 +76,7 @@ static void conclude(workbench *bench, cost_class *class, const queue_outcome *e
     run_fail_memory(r);
     return;
   }
-  if (ending->status == QUEUE_WORKING && !bench->at->lied) {
+  if (ending->status == QUEUE_WORKING && (!bench->at->lied || bench->task.work.spans.count == 0)) {
     job_settle(r, class, bench->at, &bench->task);
     return;
   }
@@ -100,7 +100,7 @@ static void serve(workbench *bench, cost_class *class) {
   use->running++;
   use->started_sum += start;
 
-  fill(bench, class, use->shape);
+  fill(bench, class, schedule_shape(class, bench->at));
   const queue_outcome ending = compute(bench, class);
   conclude(bench, class, &ending);
   batch_clear(&bench->task.work);

@@ -43,7 +43,6 @@ void policy_write_advice(policy *rules) {
 
 const char *brine_get_advice(const brine_audit *audit, size_t index, brine_finding finding) {
   const account *entry = &audit->db.accounts.items[index];
-  /* An audit that was read from a session has findings, but not the policy that gave them. */
   const policy *rules = entry->scheme ? audit->policy : NULL;
   const bool obsolete = entry->findings >> BRINE_OBSOLETE_SCHEME & 1;
   static const char comes_with_scheme[] =

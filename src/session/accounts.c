@@ -1,41 +1,133 @@
 /* The last run's accounts: for `brine report`, and to tell what has changed since. */
-#include "base/error.h"
-#include "base/number.h"
-#include "session/session.h"
+#include "policy/policy.h"
+#include "session/tables.h"
 
 /* What `was_weak` holds. */
 enum { NO_EARLIER_RUN, WAS_NOT_WEAK, WAS_WEAK };
 
-typedef struct {
-  bool exists;
-  lookup by_key;
-  ARRAY(uint64_t) keys; /* of the weak accounts */
-} baseline;
+/* A record has these numbers, then the name, the reason and the scheme. */
+enum {
+  INPUT,
+  LINE,
+  VERDICT,
+  LOCKED,
+  FINDINGS,
+  EARLIER,
+  HASH,
+  ALGORITHM,
+  VARIANT,
+  VERSION,
+  ITERATIONS,
+  MEMORY_KIB,
+  LANES,
+  NUMBER_COUNT
+};
 
-/* An export's file name may change each night, so its place among the inputs stands for it. */
-static uint64_t account_key(uint64_t input, bytes name, uint64_t hash_number) {
-  return name.data ? lookup_code(name, input) : hash_number;
+static const char *name_of(const scheme *kind) {
+  return kind ? scheme_name(kind) : NULL;
 }
 
-/* A run that did not finish has shown nobody a full report, so its own baseline stays. */
-static void read_baseline(session *kept, baseline *before) {
-  sql_file *file = &kept->file;
-  const uint64_t finished = sql_run(file, "SELECT finished FROM run", "");
-  before->exists = finished || sql_run(file, "SELECT was_weak FROM accounts LIMIT 1", "") != NO_EARLIER_RUN;
-  sqlite3_stmt *rows =
-      sql_query(file,
-                "SELECT input, name, hash FROM accounts"
-                " WHERE iif(?, verdict = ? OR hash IN (SELECT hash FROM weak), was_weak = ?)",
-                "iii", finished, (uint64_t)BRINE_NO_PASSWORD, (uint64_t)WAS_WEAK);
-  while (sql_next(file, rows)) {
-    const uint64_t key = account_key(sql_number(rows, 0), sql_bytes(rows, 1), sql_number(rows, 2));
-    if (!array_push(&before->keys, key) ||
-        !lookup_add(&before->by_key, key, (uint32_t)before->keys.count - 1))
-      sql_fail(file, "out of memory");
+static void pack_account(packer *into, const saved_account *saved, const account *before) {
+  const account *entry = &saved->entry;
+  const hash_spec *costs = &saved->costs;
+  const uint64_t numbers[NUMBER_COUNT] = {[INPUT] = entry->input,
+                                          [LINE] = entry->line,
+                                          [VERDICT] = entry->verdict,
+                                          [LOCKED] = entry->locked,
+                                          [FINDINGS] = entry->findings,
+                                          [EARLIER] = saved->was_weak,
+                                          [HASH] = saved->number,
+                                          [ALGORITHM] = costs->algorithm,
+                                          [VARIANT] = costs->variant,
+                                          [VERSION] = costs->version,
+                                          [ITERATIONS] = costs->iterations,
+                                          [MEMORY_KIB] = costs->memory_kib,
+                                          [LANES] = costs->lanes};
+  pack_numbers(into, numbers, NUMBER_COUNT);
+  pack_text(into, entry->name, before->name);
+  pack_text(into, entry->reason, before->reason);
+  pack_text(into, name_of(entry->scheme), name_of(before->scheme));
+}
+
+/* `saved` holds the record before. */
+static bool unpack_account(const session *kept, unpacker *from, saved_account *saved) {
+  uint64_t numbers[NUMBER_COUNT];
+  unpack_numbers(from, numbers, NUMBER_COUNT);
+  account entry = {.input = (uint32_t)numbers[INPUT],
+                   .line = (uint32_t)numbers[LINE],
+                   .verdict = (uint8_t)numbers[VERDICT],
+                   .locked = numbers[LOCKED],
+                   .findings = (uint8_t)numbers[FINDINGS],
+                   .scheme = saved->entry.scheme,
+                   .hash = NO_HASH};
+  entry.name = unpack_text(from, saved->entry.name);
+  entry.reason = unpack_text(from, saved->entry.reason);
+  const char *scheme_text = unpack_text(from, name_of(entry.scheme));
+  if (scheme_text != name_of(entry.scheme))
+    entry.scheme = scheme_text ? scheme_named(scheme_text) : NULL;
+  *saved = (saved_account){.entry = entry,
+                           .number = (uint32_t)numbers[HASH],
+                           .costs = {.algorithm = (uint8_t)numbers[ALGORITHM],
+                                     .variant = (uint8_t)numbers[VARIANT],
+                                     .version = (uint8_t)numbers[VERSION],
+                                     .iterations = (uint32_t)numbers[ITERATIONS],
+                                     .memory_kib = (uint32_t)numbers[MEMORY_KIB],
+                                     .lanes = (uint32_t)numbers[LANES]},
+                           .was_weak = (uint8_t)numbers[EARLIER]};
+  return !from->failed && numbers[VERDICT] < BRINE_VERDICT_COUNT && numbers[HASH] <= kept->last_number &&
+         (numbers[HASH] == 0 || entry.scheme);
+}
+
+void session_each_account(session *kept,
+                          void (*each)(session *kept, const saved_account *saved, void *context),
+                          void *context) {
+  sqlite3_stmt *rows = sql_query(&kept->file, "SELECT records FROM accounts ORDER BY page", "");
+  while (sql_next(&kept->file, rows)) {
+    saved_account saved = {0};
+    for (unpacker from = {.rest = sql_bytes(rows, 0)}; from.rest.size > 0 && !kept->file.failed;)
+      if (session_expects(kept, unpack_account(kept, &from, &saved)))
+        each(kept, &saved, context);
   }
 }
 
-static uint64_t was_weak(const baseline *before, uint64_t key) {
+/* The accounts that were weak in the last full report. */
+typedef struct {
+  bool exists, last_run_finished;
+  bool *weak_hashes; /* by number */
+  lookup by_key;
+  ARRAY(uint64_t) keys;
+} baseline;
+
+/* An export's file name may change each night, so its place among the inputs stands for it. */
+static uint64_t account_key(const saved_account *saved) {
+  return saved->entry.name ? lookup_code(bytes_of(saved->entry.name), saved->entry.input) : saved->number;
+}
+
+/* A run that did not finish has shown nobody a full report, so its own baseline stays. */
+static void add_to_baseline(session *kept, const saved_account *saved, void *context) {
+  baseline *before = context;
+  before->exists |= before->last_run_finished || saved->was_weak != NO_EARLIER_RUN;
+  const bool is_weak = saved->entry.verdict == BRINE_NO_PASSWORD || before->weak_hashes[saved->number];
+  if (before->last_run_finished ? is_weak : saved->was_weak == WAS_WEAK)
+    session_needs(kept,
+                  array_push(&before->keys, account_key(saved)) &&
+                      lookup_add(&before->by_key, account_key(saved), (uint32_t)before->keys.count - 1));
+}
+
+static void read_baseline(session *kept, baseline *before) {
+  before->last_run_finished = sql_run(&kept->file, "SELECT finished FROM run", "");
+  bool *weak_hashes = calloc((size_t)kept->last_number + 1, sizeof *weak_hashes);
+  if (!session_needs(kept, weak_hashes))
+    return;
+  sqlite3_stmt *rows = sql_query(&kept->file, "SELECT hash FROM weak", "");
+  while (sql_next(&kept->file, rows) && session_expects(kept, sql_number(rows, 0) <= kept->last_number))
+    weak_hashes[sql_number(rows, 0)] = true;
+  before->weak_hashes = weak_hashes;
+  session_each_account(kept, add_to_baseline, before);
+  free(weak_hashes);
+}
+
+static uint8_t was_weak(const baseline *before, uint64_t key) {
   uint32_t at;
   for (lookup_search search = lookup_start(&before->by_key, key); lookup_next(&search, &at);)
     if (before->keys.items && before->keys.items[at] == key)
@@ -43,68 +135,77 @@ static uint64_t was_weak(const baseline *before, uint64_t key) {
   return before->exists ? WAS_NOT_WEAK : NO_EARLIER_RUN;
 }
 
-static void save_account(session *kept, uint64_t index, const baseline *before) {
+static void save_page(session *kept, uint64_t page, const baseline *before, packer *packed) {
   const database *db = &kept->audit->db;
-  const account *entry = &db->accounts.items[index];
-  const hash_spec hash = entry->hash == NO_HASH ? (hash_spec){0} : db->hashes.items[entry->hash].spec;
-  const uint64_t number = entry->hash == NO_HASH ? 0 : session_hash_number(kept, entry->hash);
-  const bytes name = entry->name ? bytes_of(entry->name) : (bytes){0};
-  sql_run(&kept->file, "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          "iiititiiitiiiiiii", index, (uint64_t)entry->input, (uint64_t)entry->line, entry->name,
-          (uint64_t)entry->verdict, entry->reason, (uint64_t)entry->locked, (uint64_t)entry->findings,
-          was_weak(before, account_key(entry->input, name, number)),
-          entry->scheme ? scheme_name(entry->scheme) : NULL, number, (uint64_t)hash.algorithm,
-          (uint64_t)hash.variant, (uint64_t)hash.version, (uint64_t)hash.iterations,
-          (uint64_t)hash.memory_kib, (uint64_t)hash.lanes);
+  packed->page.count = 0;
+  account previous = {0};
+  for (size_t i = page * PAGE_RECORDS; i < (page + 1) * PAGE_RECORDS && i < db->accounts.count; i++) {
+    saved_account saved = {.entry = db->accounts.items[i]};
+    if (saved.entry.hash != NO_HASH) {
+      saved.number = session_hash_number(kept, saved.entry.hash);
+      saved.costs = db->hashes.items[saved.entry.hash].spec;
+    }
+    saved.was_weak = was_weak(before, account_key(&saved));
+    session_needs(kept, array_push(&kept->was_weak, saved.was_weak));
+    pack_account(packed, &saved, &previous);
+    previous = saved.entry;
+  }
+  if (session_needs(kept, !packed->failed))
+    sql_run(&kept->file, "INSERT INTO accounts VALUES (?, ?)", "ib", page, byte_array_view(&packed->page));
+  session_write_hashes(kept);
 }
 
-void session_save_accounts(session *kept) {
+static void save_inputs(session *kept) {
   const database *db = &kept->audit->db;
-  baseline before = {0};
-  read_baseline(kept, &before);
   sql_run(&kept->file, "DELETE FROM inputs", "");
-  sql_run(&kept->file, "DELETE FROM accounts", "");
   for (uint64_t i = 0; i < db->inputs.count; i++) {
     const brine_input *input = &db->inputs.items[i];
     sql_run(&kept->file, "INSERT INTO inputs VALUES (?, ?, ?, ?, ?)", "itttt", i, input->name, input->format,
             input->account_field, input->hash_field);
   }
-  for (uint64_t i = 0; i < db->accounts.count && !kept->file.failed; i++) {
-    save_account(kept, i, &before);
-    /* Millions of accounts take seconds. */
+}
+
+static void save_advice(session *kept) {
+  const policy *rules = kept->audit->policy;
+  sql_run(&kept->file, "DELETE FROM advice", "");
+  if (!rules)
+    return;
+  static const char insert[] = "INSERT INTO advice VALUES (?, ?)";
+  sql_run(&kept->file, insert, "tt", "scheme", rules->scheme_advice);
+  sql_run(&kept->file, insert, "tt", "salt", rules->salt_advice);
+  for (size_t i = 0; i < SCHEME_COUNT; i++)
+    if (rules->rules[i].choice_count > 0)
+      sql_run(&kept->file, insert, "tt", scheme_name(&schemes[i]), rules->rules[i].cost_advice);
+}
+
+void session_save_accounts(session *kept) {
+  baseline before = {0};
+  read_baseline(kept, &before);
+  save_inputs(kept);
+  save_advice(kept);
+  sql_run(&kept->file, "DELETE FROM accounts", "");
+  packer packed = {0};
+  for (uint64_t page = 0; page * PAGE_RECORDS < kept->audit->db.accounts.count && !kept->file.failed;
+       page++) {
+    save_page(kept, page, &before, &packed);
+    /* Tens of millions of accounts take seconds. */
     if (kept->audit->cancelled)
       sql_fail(&kept->file, "interrupted");
   }
+  free(packed.page.items);
   lookup_free(&before.by_key);
   free(before.keys.items);
 }
 
-void session_save_run(session *kept, bool finished) {
-  const brine_audit *audit = kept->audit;
-  byte_array devices = {0};
-  for (size_t i = 0; i < audit->devices.count; i++)
-    if ((i > 0 && !array_push(&devices, ',')) ||
-        !byte_array_append(&devices, bytes_of(audit->devices.items[i])))
-      sql_fail(&kept->file, "out of memory");
-  sql_run(&kept->file,
-          "REPLACE INTO run (rowid, plan, policy, finished, evaluations, microseconds, devices)"
-          " VALUES (1, ?, ?, ?, ?, ?, ?)",
-          "itiiib", kept->plan, audit->policy_name, (uint64_t)finished, audit->evaluations,
-          (uint64_t)(audit->seconds * 1e6 + 0.5), (bytes){devices.items, devices.count});
-  free(devices.items);
-}
-
 void session_mark_changes(session *kept) {
   database *db = &kept->audit->db;
-  sqlite3_stmt *rows = sql_query(&kept->file, "SELECT number, was_weak FROM accounts WHERE was_weak", "");
-  while (sql_next(&kept->file, rows)) {
-    if (sql_number(rows, 0) >= db->accounts.count)
-      continue;
-    account *entry = &db->accounts.items[sql_number(rows, 0)];
+  for (size_t i = 0; i < kept->was_weak.count && i < db->accounts.count; i++) {
+    account *entry = &db->accounts.items[i];
     const brine_verdict verdict = account_verdict(db, entry);
-    if (sql_number(rows, 1) == WAS_WEAK && (verdict == BRINE_SURVIVED || verdict == BRINE_DISABLED))
+    if (kept->was_weak.items[i] == WAS_WEAK && (verdict == BRINE_SURVIVED || verdict == BRINE_DISABLED))
       entry->change = BRINE_FIXED;
-    else if (sql_number(rows, 1) != WAS_WEAK && (verdict == BRINE_WEAK || verdict == BRINE_NO_PASSWORD))
+    else if (kept->was_weak.items[i] == WAS_NOT_WEAK &&
+             (verdict == BRINE_WEAK || verdict == BRINE_NO_PASSWORD))
       entry->change = BRINE_NEWLY_WEAK;
   }
 }

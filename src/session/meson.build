@@ -1,1 +1,1 @@
-sources += files('accounts.c', 'hashes.c', 'place.c', 'replay.c', 'sql.c')
+sources += files('accounts.c', 'hashes.c', 'pack.c', 'place.c', 'progress.c', 'replay.c', 'session.c', 'sql.c')

@@ -1,12 +1,7 @@
 /* brine_read_session: an audit as a session's last run left it. */
 #include "base/error.h"
-#include "base/number.h"
-#include "session/session.h"
-
-static void need_memory(session *kept, bool had_it) {
-  if (!had_it)
-    sql_fail(&kept->file, "out of memory");
-}
+#include "policy/policy.h"
+#include "session/tables.h"
 
 static void read_run(session *kept) {
   brine_audit *audit = kept->audit;
@@ -18,9 +13,9 @@ static void read_run(session *kept) {
     audit->interrupted = !sql_number(row, 2);
     audit->evaluations = sql_number(row, 3);
     audit->seconds = (double)sql_number(row, 4) / 1e6;
-    for (bytes rest = sql_bytes(row, 5); rest.data;) {
+    for (bytes rest = sql_bytes(row, 5); rest.size > 0;) {
       const char *name = arena_copy(&audit->db.text, bytes_split(&rest, ','));
-      need_memory(kept, name && array_push(&audit->devices, name));
+      session_needs(kept, name && array_push(&audit->devices, name));
     }
   }
 }
@@ -32,78 +27,79 @@ static void read_inputs(session *kept) {
   while (sql_next(&kept->file, rows)) {
     const brine_input input = {session_text(kept, rows, 0), session_text(kept, rows, 1),
                                session_text(kept, rows, 2), session_text(kept, rows, 3), 0};
-    need_memory(kept, array_push(&kept->audit->db.inputs, input));
+    session_needs(kept, array_push(&kept->audit->db.inputs, input));
   }
 }
 
-enum {
-  INPUT,
-  LINE,
-  NAME,
-  VERDICT,
-  REASON,
-  LOCKED,
-  FINDINGS,
-  SCHEME,
-  HASH,
-  COSTS,
-  TESTED = COSTS + 6,
-  WEAK = TESTED + 3
-};
-
-/* Each account gets a hash of its own, which has only its numbers. */
-static uint32_t read_hash(session *kept, sqlite3_stmt *row) {
-  database *db = &kept->audit->db;
-  stored_hash hash = {.spec = {.algorithm = (uint8_t)sql_number(row, COSTS),
-                               .variant = (uint8_t)sql_number(row, COSTS + 1),
-                               .version = (uint8_t)sql_number(row, COSTS + 2),
-                               .iterations = (uint32_t)sql_number(row, COSTS + 3),
-                               .memory_kib = (uint32_t)sql_number(row, COSTS + 4),
-                               .lanes = (uint32_t)sql_number(row, COSTS + 5)},
-                      .result = {.guesses = sql_number(row, TESTED),
-                                 .device = session_text(kept, row, TESTED + 1),
-                                 .reason = session_text(kept, row, TESTED + 2)}};
-  if (sql_number(row, WEAK))
-    session_read_weak(kept, row, WEAK + 1, &hash.result);
-  need_memory(kept, array_push(&db->hashes, hash));
-  return (uint32_t)db->hashes.count - 1;
-}
-
-static void read_account(session *kept, sqlite3_stmt *row) {
-  database *db = &kept->audit->db;
-  const char *scheme_text = (const char *)sqlite3_column_text(row, SCHEME);
-  account entry = {.input = (uint32_t)sql_number(row, INPUT),
-                   .line = (uint32_t)sql_number(row, LINE),
-                   .name = session_text(kept, row, NAME),
-                   .verdict = (uint8_t)sql_number(row, VERDICT),
-                   .reason = session_text(kept, row, REASON),
-                   .locked = sql_number(row, LOCKED),
-                   .findings = (uint8_t)sql_number(row, FINDINGS),
-                   .scheme = scheme_text ? scheme_named(scheme_text) : NULL,
-                   .hash = NO_HASH};
-  if (entry.input >= db->inputs.count || entry.verdict >= BRINE_VERDICT_COUNT ||
-      (sql_number(row, HASH) && !entry.scheme)) {
-    sql_fail(&kept->file, "it is damaged");
+/* Of the policy, a report needs only the sentences. */
+static void read_advice(session *kept) {
+  policy *rules = calloc(1, sizeof *rules);
+  if (!session_needs(kept, rules))
     return;
+  free((void *)kept->audit->policy);
+  kept->audit->policy = rules;
+  sqlite3_stmt *rows = sql_query(&kept->file, "SELECT topic, sentence FROM advice", "");
+  while (sql_next(&kept->file, rows)) {
+    const char *topic = session_text(kept, rows, 0), *sentence = session_text(kept, rows, 1);
+    if (!session_expects(kept, topic && sentence))
+      return;
+    const scheme *kind = scheme_named(topic);
+    if (kind)
+      snprintf(rules->rules[kind - schemes].cost_advice, sizeof rules->rules->cost_advice, "%s", sentence);
+    else if (strcmp(topic, "salt") == 0)
+      snprintf(rules->salt_advice, sizeof rules->salt_advice, "%s", sentence);
+    else if (strcmp(topic, "scheme") == 0)
+      snprintf(rules->scheme_advice, sizeof rules->scheme_advice, "%s", sentence);
   }
-  if (sql_number(row, HASH))
-    entry.hash = read_hash(kept, row);
+}
+
+/* By the hashes' numbers. */
+static outcome *read_outcomes(session *kept) {
+  outcome *outcomes = calloc((size_t)kept->last_number + 1, sizeof *outcomes);
+  if (!session_needs(kept, outcomes))
+    return NULL;
+  session_read_progress(kept);
+  for (size_t i = 0; i < kept->progress.count && i <= kept->last_number; i++) {
+    const progress_record *entry = &kept->progress.items[i];
+    outcomes[i] = (outcome){.guesses = entry->tested, .device = entry->device, .reason = entry->reason};
+  }
+  uint32_t number;
+  outcome weak;
+  for (sqlite3_stmt *rows = session_weak_rows(kept); session_next_weak(kept, rows, &number, &weak);)
+    outcomes[number] = weak;
+  return outcomes;
+}
+
+/* Each account gets a hash of its own, which has only its costs. */
+static void add_account(session *kept, const saved_account *saved, void *context) {
+  const outcome *outcomes = context;
+  database *db = &kept->audit->db;
+  account entry = saved->entry;
+  if (!session_expects(kept, entry.input < db->inputs.count))
+    return;
+  entry.name = session_copy(kept, entry.name, NULL);
+  entry.reason = session_copy(kept, entry.reason, NULL);
+  if (saved->number > 0) {
+    entry.hash = (uint32_t)db->hashes.count;
+    session_needs(kept, array_push(&db->hashes,
+                                   (stored_hash){.spec = saved->costs, .result = outcomes[saved->number]}));
+  }
   db->inputs.items[entry.input].accounts++;
-  need_memory(kept, array_push(&db->accounts, entry));
+  session_needs(kept, array_push(&db->accounts, entry) && array_push(&kept->was_weak, saved->was_weak));
 }
 
 static void read_accounts(session *kept) {
-  sqlite3_stmt *rows = sql_query(
-      &kept->file,
-      "SELECT input, line, name, verdict, accounts.reason, locked, findings, scheme, accounts.hash,"
-      " algorithm, variant, version, iterations, memory_kib, lanes, tested, progress.device, progress.reason,"
-      " weak.hash, " WEAK_COLUMNS " FROM accounts LEFT JOIN weak ON weak.hash = accounts.hash"
-      " LEFT JOIN progress ON plan = ? AND progress.hash = accounts.hash ORDER BY number",
-      "i", kept->plan);
-  while (sql_next(&kept->file, rows))
-    read_account(kept, rows);
+  session_count_hashes(kept);
+  outcome *outcomes = read_outcomes(kept);
+  if (outcomes)
+    session_each_account(kept, add_account, outcomes);
+  free(outcomes);
   if (kept->audit->db.accounts.count == 0)
     sql_fail(&kept->file, "it holds no run");
+  if (!kept->file.failed) {
+    session_mark_changes(kept);
+    session_needs(kept, database_count_groups(&kept->audit->db));
+  }
 }
 
 bool brine_read_session(brine_audit *audit, const char *path, bool reveal, brine_error *error) {
@@ -117,9 +113,8 @@ bool brine_read_session(brine_audit *audit, const char *path, bool reveal, brine
     session_begin(&kept);
     read_run(&kept);
     read_inputs(&kept);
+    read_advice(&kept);
     read_accounts(&kept);
-    session_mark_changes(&kept);
-    need_memory(&kept, kept.file.failed || database_count_groups(&audit->db));
     read = session_commit(&kept, error);
   }
   if (!read)

@@ -11,26 +11,18 @@
 #define APPLICATION_ID 0x4272696e /* "Brin" */
 #define FORMAT_VERSION 1
 #define BUSY_MILLISECONDS 20000
-#define SPELT(number) #number
-#define SPELT_VALUE(macro) SPELT(macro)
 
 /* docs/sessions.md describes these. */
-static const char schema[] =
-    "BEGIN;"
-    "CREATE TABLE hashes (number INTEGER PRIMARY KEY, id BLOB NOT NULL);"
+static const char tables[] =
+    "CREATE TABLE hashes (first INTEGER PRIMARY KEY, ids BLOB NOT NULL);"
     "CREATE TABLE weak (hash INTEGER PRIMARY KEY, rank, origin, password_group, password, device,"
     "  unconfirmed, searches);"
     "CREATE TABLE plans (number INTEGER PRIMARY KEY, id BLOB UNIQUE, last_use);"
-    "CREATE TABLE progress (plan, hash, stage, offset, guesses, tested, device, reason,"
-    "  PRIMARY KEY (plan, hash)) WITHOUT ROWID;"
+    "CREATE TABLE progress (plan, page, records, PRIMARY KEY (plan, page));"
     "CREATE TABLE run (plan, policy, finished, evaluations, microseconds, devices);"
+    "CREATE TABLE advice (topic, sentence);"
     "CREATE TABLE inputs (number INTEGER PRIMARY KEY, name, format, account_field, hash_field);"
-    "CREATE TABLE accounts (number INTEGER PRIMARY KEY, input, line, name, verdict, reason, locked,"
-    "  findings, was_weak, scheme, hash, algorithm, variant, version, iterations, memory_kib, lanes);"
-    "PRAGMA application_id = " SPELT_VALUE(APPLICATION_ID) ";"
-                                                           "PRAGMA user_version = " SPELT_VALUE(
-                                                               FORMAT_VERSION) ";"
-                                                                               "COMMIT;";
+    "CREATE TABLE accounts (page INTEGER PRIMARY KEY, records);";
 
 void sql_fail(sql_file *file, const char *cause) {
   if (!file->failed)
@@ -123,7 +115,10 @@ static void check_format(sql_file *file, bool writing) {
   if (is_empty && writing) {
     /* It may have been made beforehand, as by mktemp or touch. */
     fchmod(file->lock_file, 0600);
-    checked(file, sqlite3_exec(file->db, schema, NULL, NULL, NULL));
+    char script[sizeof tables + 128];
+    snprintf(script, sizeof script, "BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT;",
+             tables, APPLICATION_ID, FORMAT_VERSION);
+    checked(file, sqlite3_exec(file->db, script, NULL, NULL, NULL));
   } else if (application != APPLICATION_ID) {
     sql_fail(file, "it is not a Brine session");
   } else if (sql_run(file, "PRAGMA user_version", "") != FORMAT_VERSION) {

@@ -40,6 +40,31 @@ def test_a_found_account_leaves_the_batches():
     assert result["summary"]["evaluations"] < 400
 
 
+def test_an_early_password_does_not_wait_for_a_full_batch():
+    assert audit({"a": crypt("word2", "$1$salt")}, WORDS, "--threads", 1)["summary"]["evaluations"] < 50
+
+
+def test_each_of_many_accounts_on_one_salt_gets_its_own_guesses():
+    names = [f"quorvane{chr(97 + i // 26)}{chr(97 + i % 26)}" for i in range(200)]
+    hashes = write("hashes", [f"{name}:{pbkdf2(name)}" for name in names])
+    result = report("audit", hashes, "--time", "2m")
+    assert {entry["origin"] for entry in result["accounts"]} == {"own-name"}
+
+
+def test_a_thousand_costs_are_all_served():
+    made = [f"$argon2id$v=19$m={8 + i},t=1,p=1$c2FsdHNhbHQ$AAAAAAAAAAAAAAAAAAAAAA" for i in range(1000)]
+    assert set(guesses(audit(dict(enumerate(made)), WORDS[:2])).values()) == {2}
+
+
+def test_hashes_too_large_for_memory_are_untested_and_the_rest_finish():
+    accounts = {
+        "argon2": "$argon2id$v=19$m=1073741824,t=1,p=1$c2FsdHNhbHQ$AAAAAAAAAAAAAAAAAAAAAA",
+        "yescrypt": "$y$jOT$" + crypt("x", "$y$j75$salt")[7:],
+        "cheap": pbkdf2("word3"),
+    }
+    assert verdicts(audit(accounts, WORDS[:5])) == {"argon2": "untested", "yescrypt": "untested", "cheap": "weak"}
+
+
 def test_common_guesses_reach_every_account_first():
     accounts = {f"u{i}": pbkdf2("none", i, 2000) for i in range(200)}
     result = report("audit", write("hashes", accounts.values()), "-m", "?a" * 7, "--time", "2s", "--threads", 1)

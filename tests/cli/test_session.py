@@ -17,6 +17,7 @@ from made_up import bcrypt, crypt, pbkdf2
 
 WORDS = [f"tulip{i}" for i in range(40)]
 ENDLESS_MASK = "?d" * 15
+KILL_TRIALS = int(os.environ.get("BRINE_KILL_TRIALS", 2))
 
 
 def audit(accounts, *options, words=WORDS):
@@ -94,7 +95,6 @@ def test_no_password_or_exact_rank_is_stored_unless_revealed():
     audit(accounts)
     assert b"tulip" not in Path("kept").read_bytes()
     assert query("kept", "SELECT rank FROM weak") == [(100,)]
-    assert query("kept", "SELECT * FROM progress") == []
     assert column(report("report", "kept", "--reveal"), "password") == {"a": None}
 
     assert column(audit(accounts, "--reveal"), "password") == {"a": "tulip26"}
@@ -102,6 +102,74 @@ def test_no_password_or_exact_rank_is_stored_unless_revealed():
     for hidden in (report("report", "kept"), audit(accounts)):
         assert "tulip" not in json.dumps(hidden)
         assert column(hidden, "guesses") == {"a": 100}
+
+
+def test_a_weak_hash_leaves_no_progress_that_tells_its_rank():
+    command = ["audit", write("hashes", [f"a:{pbkdf2('tulip3')}"]), "-w", write("words", WORDS), "--session", "kept"]
+    report(*command, "--pepper-file", write("pepper", ["wrong"]))
+    report(*command)
+    assert query("kept", "SELECT plan FROM progress") == [(1,)]
+
+
+def test_a_hash_is_tested_anew_when_its_account_gains_a_name():
+    options = ["--session", "kept", "--min-length", 30, "--max-length", 30]
+    name = "quorvane" * 3 + "abcdef"
+    assert report("audit", write("hashes", [pbkdf2(name)]), *options, "--time", "1s")["summary"]["weak"] == 0
+    assert verdicts(report("audit", write("hashes", [f"{name}:{pbkdf2(name)}"]), *options, "--time", "2m")) == {
+        name: "weak"
+    }
+
+
+def test_a_search_for_a_password_to_reveal_is_not_repeated():
+    accounts = {"a": pbkdf2("tulip1")}
+    audit(accounts)
+    results = [audit(accounts, "--reveal", words=["x", "y"]) for _ in range(2)]
+    assert [result["summary"]["evaluations"] for result in results] == [2, 0]
+    assert column(results[1], "guesses") == {"a": 10}
+
+
+def test_an_account_joins_the_group_of_a_password_from_an_earlier_run():
+    accounts = {"a": pbkdf2("tulip1")}
+    audit(accounts)
+    result = audit(accounts | {"b": pbkdf2("tulip1", 1)}, "--reveal", "--threads", 1)
+    groups = column(result, "password_group")
+    assert groups["a"] == groups["b"] is not None
+
+
+def test_a_report_gives_the_advice_of_the_runs_policy():
+    policy = write("policy", ["accept bcrypt cost=17", "prefer lemon curd", "salt 23"])
+    hashes = write("hashes", [f"a:{bcrypt('other')}", f"b:{pbkdf2('other')}"])
+    first = brine("audit", hashes, "-m", "?d", "--policy", policy, "--session", "kept").stdout
+    assert b"cost=17" in first
+    assert brine("report", "kept").stdout == first
+
+
+def test_thousands_of_accounts_come_back_in_another_order():
+    accounts = {f"u{i}": pbkdf2("other" if i % 97 else "tulip1", i) for i in range(2500)}
+    first = audit(accounts, words=WORDS[:3])
+    second = audit(dict(reversed(accounts.items())) | {"new": pbkdf2("other", -1)}, words=WORDS[:3])
+    assert second["summary"]["evaluations"] == 3
+    assert column(second, "guesses") == column(first, "guesses") | {"new": 3}
+    assert report("report", "kept")["accounts"] == second["accounts"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE accounts SET records = substr(records, 1, 15)",
+        "UPDATE progress SET records = x'ffff'",
+        "UPDATE progress SET page = 1 << 40",
+        "UPDATE weak SET hash = 1 << 40",
+        "DELETE FROM hashes",
+    ],
+)
+def test_a_damaged_session_is_named(damage):
+    audit({"a": pbkdf2("tulip1"), "b": pbkdf2("other", 1)})
+    with closing(sqlite3.connect("kept", isolation_level=None)) as db:
+        db.execute(damage)
+    for done in (brine("report", "kept"), brine("audit", "hashes", "-w", "words", "--session", "kept")):
+        assert (done.returncode, done.stdout) == (2, b"")
+        assert b"damaged" in done.stderr
 
 
 def test_a_second_run_is_refused_but_a_report_is_not():
@@ -119,12 +187,12 @@ def test_an_interrupted_run_resumes_by_itself_and_is_then_removed():
         running.send_signal(signal.SIGINT)
         running.communicate(timeout=60)
     (kept,) = Path("state").glob("**/*.session")
-    [(saved,)] = query(kept, "SELECT guesses FROM progress")
+    assert kept.stat().st_mode & 0o777 == 0o600
 
     done = brine(*command, "--time", "1s")
     result = json.loads(done.stdout)
     assert b"resuming" in done.stderr
-    assert result["accounts"][0]["guesses"] == saved + result["summary"]["evaluations"]
+    assert result["accounts"][0]["guesses"] > result["summary"]["evaluations"]
     assert not kept.exists()
 
 
@@ -134,17 +202,32 @@ def test_short_runs_advance():
     assert 0 < counts[0] < counts[1] < counts[2]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("BRINE_KILL_TRIALS", 2))))
+def kill_at_random(command, chance):
+    for _ in range(3):
+        with subprocess.Popen([BRINE, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:
+            time.sleep(chance.uniform(0, 0.9))
+            running.kill()
+
+
+@pytest.mark.parametrize("seed", range(KILL_TRIALS))
+def test_a_shared_password_of_the_built_in_plan_outlasts_kills(seed):
+    chance = random.Random(seed)
+    makers = [bcrypt, lambda word, salt: pbkdf2(word, salt, 9000), lambda word, salt: crypt(word, f"$1$s{salt}")]
+    planted = {"quorvane": "quorvane1", "bo": "quorvane1", "cy": "quorvane1", "di": "dragon", "ed": "monkey"}
+    lines = [f"{name}:{chance.choice(makers)(word, i)}" for i, (name, word) in enumerate(planted.items())]
+    command = ["audit", write("hashes", chance.sample(lines, len(lines))), "--session", "kept", "--device", "cpu"]
+    kill_at_random(command, chance)
+    assert verdicts(report(*command, "--time", "2m")) == dict.fromkeys(planted, "weak")
+
+
+@pytest.mark.parametrize("seed", range(KILL_TRIALS))
 def test_runs_killed_at_random_end_with_the_planted_verdicts(seed):
     chance = random.Random(seed)
     planted = [f"{chance.randrange(1000):03}" for _ in range(6)] + ["999", "none"]
     makers = [bcrypt, lambda word, salt: pbkdf2(word, salt, 2000), lambda word, salt: crypt(word, f"$1$s{salt}")]
     hashes = write("hashes", [makers[i % 3](word, i) for i, word in enumerate(planted)])
-    command = ["audit", hashes, "-m", "?d?d?d", "--session", "kept"]
-    for _ in range(3):
-        with subprocess.Popen([BRINE, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:
-            time.sleep(chance.uniform(0, 0.9))
-            running.kill()
+    command = ["audit", hashes, "-m", "?d?d?d", "--session", "kept", "--device", "cpu"]
+    kill_at_random(command, chance)
     result = report(*command)
     assert [entry["verdict"] for entry in result["accounts"]] == ["weak"] * 7 + ["survived"]
     assert result["accounts"][-1]["guesses"] == 1000
