@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/number.h"
 
+#include <malloc.h>
+
 brine_input *database_add_input(database *db, const char *name, brine_error *error) {
   const char *copy = arena_copy(&db->text, bytes_of(name));
   if (!copy || !array_push(&db->inputs, (brine_input){.name = copy})) {
@@ -32,14 +34,16 @@ static uint32_t find_by_code(const database *db, const hash_spec *hash, uint64_t
   return NO_HASH;
 }
 
+static bool lies_within(bytes part, bytes field) {
+  return (uintptr_t)part.data - (uintptr_t)field.data < field.size;
+}
+
 /* A part that lies within the field shares the field's copy, if there is one. */
 static bool keep_bytes(database *db, bytes *text, bytes field, const char *copy) {
-  const uintptr_t offset = (uintptr_t)text->data - (uintptr_t)field.data;
-  if (copy && offset < field.size) {
-    text->data = (const uint8_t *)copy + offset;
-    return true;
-  }
-  text->data = (const uint8_t *)(text->size > 0 ? arena_copy(&db->text, *text) : "");
+  if (copy && lies_within(*text, field))
+    text->data = (const uint8_t *)copy + (text->data - field.data);
+  else
+    text->data = (const uint8_t *)(text->size > 0 ? arena_copy(&db->text, *text) : "");
   return text->data;
 }
 
@@ -51,10 +55,12 @@ static bool keep_hash(database *db, hash_spec hash, const password_field *field,
   *index = (uint32_t)db->hashes.count;
   /* Only what can be found is kept: any other field may be a password in clear. */
   const bool has_text = field->form == FORM_TEXT && hash.algorithm != ALGORITHM_NONE;
-  const char *text = has_text ? arena_copy(&db->text, field->parts[0]) : NULL;
-  return (text || !has_text) && keep_bytes(db, &hash.salt, field->parts[0], text) &&
-         keep_bytes(db, &hash.extra, field->parts[0], text) &&
-         keep_bytes(db, &hash.digest, field->parts[0], text) &&
+  const bytes whole = field->parts[0];
+  const bool is_shared = lies_within(hash.digest, whole);
+  const char *text = has_text ? arena_copy(is_shared ? &db->text : &db->spellings, whole) : NULL;
+  const char *shared = is_shared ? text : NULL;
+  return (text || !has_text) && keep_bytes(db, &hash.salt, whole, shared) &&
+         keep_bytes(db, &hash.extra, whole, shared) && keep_bytes(db, &hash.digest, whole, shared) &&
          array_push(&db->hashes, (stored_hash){.spec = hash, .text = text}) &&
          lookup_add(&db->hash_lookup, code, *index);
 }
@@ -105,8 +111,15 @@ bool database_add(database *db, const record *row, brine_error *error) {
   return true;
 }
 
-void database_seal(database *db) {
+void database_seal(database *db, bool keep_spellings) {
   lookup_free(&db->hash_lookup);
+  if (keep_spellings)
+    return;
+  for (size_t i = 0; i < db->hashes.count; i++)
+    db->hashes.items[i].text = NULL;
+  arena_free(&db->spellings);
+  /* Its chunks lie between others, where the run's large arrays could not use them. */
+  malloc_trim(0);
 }
 
 bool database_count_groups(database *db) {
@@ -133,6 +146,7 @@ void database_free(database *db) {
   free(db->hashes.items);
   lookup_free(&db->hash_lookup);
   arena_free(&db->text);
+  arena_free(&db->spellings);
   arena_free(&db->scratch);
   *db = (database){0};
 }

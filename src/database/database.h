@@ -49,6 +49,7 @@ typedef struct {
   ARRAY(stored_hash) hashes;
   lookup hash_lookup;
   arena text, scratch;
+  arena spellings; /* each `text` that its hash does not point into */
 } database;
 
 /* What a reader found for one account. Its bytes need to last only for the call. */
@@ -69,8 +70,8 @@ bool database_add(database *db, const record *row, brine_error *error);
 /* Forgets the last input, which could not be read. Before it, the database had `hash_count` hashes. */
 void database_drop_input(database *db, size_t hash_count);
 
-/* Frees what only the adding of accounts needs. */
-void database_seal(database *db);
+/* Makes room for a run: frees what only the adding of accounts needs, and perhaps each hash's `text`. */
+void database_seal(database *db, bool keep_spellings);
 
 brine_verdict account_verdict(const database *db, const account *entry);
 /* Sets each weak hash's `shares_password`. False if memory ran out. */

@@ -76,7 +76,8 @@ struct device {
   ARRAY(uint64_t) turns; /* on a GPU, the kinds of batch that are launching */
   ticket_line launches;  /* on a CPU */
   ticket_line loans;
-  uint64_t lent;
+  uint64_t lent, lent_out_of_turn;
+  uint64_t largest_wanted; /* since the line for loans was last empty */
   ARRAY(allocation) spare; /* repaid, and kept for the next loan */
 };
 

@@ -58,6 +58,7 @@ static void repay(device *unit, loan *taken) {
     if (!array_push(&unit->spare, taken->parts[i]))
       unit->driver->release(unit, taken->parts[i].memory, taken->parts[i].size);
   unit->lent -= taken->total;
+  unit->lent_out_of_turn -= taken->out_of_turn;
   *taken = (loan){0};
 }
 
@@ -78,22 +79,34 @@ static bool lend(device *unit, unsigned parts, size_t size, loan *taken) {
   return true;
 }
 
+/* A loan may pass the line if, with all that passed before, it leaves room for each of those that wait.
+ * So a large hash that waits for an endless one holds up no small ones, and they cannot starve it. */
+static bool may_pass(const device *unit, uint64_t total) {
+  return unit->lent_out_of_turn + total + unit->largest_wanted <= unit->traits.memory;
+}
+
+static bool take_in_turn(device *unit, unsigned parts, size_t size, loan *taken) {
+  const uint64_t total = larger(parts, 1) * size, ticket = unit->loans.drawn++;
+  unit->largest_wanted = larger(unit->largest_wanted, total);
+  bool waiting = true;
+  while (waiting && (ticket != unit->loans.served || unit->lent + total > unit->traits.memory))
+    waiting = device_await(unit);
+  if (++unit->loans.served == unit->loans.drawn)
+    unit->largest_wanted = 0;
+  pthread_cond_broadcast(&unit->changed);
+  return waiting && lend(unit, parts, size, taken);
+}
+
 bool loan_take(device *unit, unsigned parts, size_t size, loan *taken) {
   const uint64_t total = larger(parts, 1) * size;
   if (total > unit->traits.memory)
     return false;
   pthread_mutex_lock(&unit->lock);
-  const uint64_t ticket = unit->loans.drawn++;
-  bool lent = false, waiting = true;
-  while (waiting) {
-    if (ticket == unit->loans.served && unit->lent + total <= unit->traits.memory) {
-      lent = lend(unit, parts, size, taken);
-      break;
-    }
-    waiting = device_await(unit);
-  }
-  unit->loans.served++;
-  pthread_cond_broadcast(&unit->changed);
+  const bool passes =
+      unit->largest_wanted > 0 && unit->lent + total <= unit->traits.memory && may_pass(unit, total);
+  const bool lent = passes ? lend(unit, parts, size, taken) : take_in_turn(unit, parts, size, taken);
+  taken->out_of_turn = passes ? taken->total : 0;
+  unit->lent_out_of_turn += taken->out_of_turn;
   pthread_mutex_unlock(&unit->lock);
   return lent;
 }

@@ -7,7 +7,7 @@
 typedef struct {
   allocation parts[QUEUE_SLOTS];
   unsigned part_count;
-  uint64_t total;
+  uint64_t total, out_of_turn;
 } loan;
 
 /* As queue_borrow. False if the allocation failed or the run is stopping. */

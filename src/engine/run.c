@@ -44,7 +44,6 @@ static bool prepare(run *r, desk *own, brine_error *error) {
   const brine_run_options *options = own->options;
   if (options->threads > MOST_THREADS)
     return fail(error, "at most %d threads can be used", MOST_THREADS);
-  database_seal(r->db);
   r->plan = guess_plan_open(&options->guesses, error);
   if (!r->plan)
     return false;
@@ -52,6 +51,7 @@ static bool prepare(run *r, desk *own, brine_error *error) {
     r->time_limit = options->seconds;
   else if (options->seconds == 0 && guess_plan_is_built_in(r->plan))
     r->time_limit = PLAN_SECONDS;
+  database_seal(r->db, options->potfile_path);
   return (!options->pepper_path ||
           pepper_read(&r->pepper, options->pepper_path, options->pepper_mode, error)) &&
          keeper_open(&own->keep, r, options, error) && classes_build(r, &own->keep.kept, error) &&

@@ -4,6 +4,7 @@
 #include "engine/engine.h"
 
 #define PIPE_PAUSE_SECONDS 0.01
+#define IDLE_SECONDS 0.1
 
 typedef struct {
   run *r;
@@ -164,12 +165,13 @@ void worker_work(worker *self) {
     station_drop(r, bench.at, error.message, false);
   }
 
+  const double pause = guess_plan_depth(r->plan, GUESS_END) < 0 ? PIPE_PAUSE_SECONDS : IDLE_SECONDS;
   while (bench.line && !r->closed) {
     if (do_next(&bench))
       continue;
     if (!is_needed(&bench))
       break;
-    wait_for(&r->changed, &r->lock, PIPE_PAUSE_SECONDS);
+    wait_for(&r->changed, &r->lock, pause);
   }
   pthread_mutex_unlock(&r->lock);
   job_free(&bench.task);

@@ -78,8 +78,9 @@ static bool note(sieve *filter, uint64_t code, uint64_t *newest, uint32_t owner)
 bool sieve_personal(sieve *filter, guess_block *block, uint32_t owner, guess_position at) {
   bool ok = drop_given(filter, block, at);
   thinning work = {block, 0};
+  code_queue codes = {.table = &filter->personal, .block = block};
   for (uint32_t i = 0; ok && i < block->count; i++) {
-    const uint64_t code = code_at(block, i);
+    const uint64_t code = code_queue_get(&codes, i);
     uint64_t *newest = code_table_find(&filter->personal, code);
     /* An owner with many accounts has a round in several blocks. */
     if (newest && filter->notes.items[*newest - 1].owner == owner)

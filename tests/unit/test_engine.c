@@ -3,11 +3,13 @@
 
 #include "algorithm/hash.h"
 #include "base/error.h"
+#include "device/loan.h"
 #include "engine/run.h"
 #include "kernels/bcrypt.h"
 #include "scheme/scheme.h"
 
 #include <crypt.h>
+#include <unistd.h>
 
 #define ACCOUNTS 6
 #define GUESSES 100
@@ -148,6 +150,41 @@ static void a_false_hit_is_not_reported_and_voids_the_devices_work(void **state)
   brine_free(audit);
 }
 
+static void *borrow_sixty(void *unit) {
+  loan taken = {0};
+  const bool lent = loan_take(unit, 0, 60, &taken);
+  loan_repay(unit, &taken);
+  return lent ? unit : NULL;
+}
+
+static void a_small_loan_passes_a_large_one_that_waits(void **state) {
+  (void)state;
+  device_list list = {0};
+  static const device_driver no_driver;
+  device *unit = device_add(&list, &no_driver);
+  assert_non_null(unit);
+  unit->traits.memory = 100;
+  loan endless = {0}, small = {0};
+  assert_true(loan_take(unit, 0, 60, &endless));
+  pthread_t waiter;
+  assert_int_equal(pthread_create(&waiter, NULL, borrow_sixty, unit), 0);
+  pthread_mutex_lock(&unit->lock);
+  while (unit->loans.drawn < 2)
+    device_await(unit);
+  pthread_mutex_unlock(&unit->lock);
+
+  alarm(60);
+  assert_true(loan_take(unit, 0, 40, &small));
+  loan_repay(unit, &endless);
+  void *served;
+  pthread_join(waiter, &served);
+  alarm(0);
+  assert_non_null(served);
+  loan_repay(unit, &small);
+  assert_int_equal(unit->lent + unit->lent_out_of_turn, 0);
+  device_list_free(&list);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_device_that_misses_is_dropped_before_real_work),
@@ -155,6 +192,7 @@ int main(void) {
       cmocka_unit_test(a_dead_devices_batch_is_redone_by_another),
       cmocka_unit_test(a_dead_devices_batch_that_none_redoes_has_not_survived),
       cmocka_unit_test(a_false_hit_is_not_reported_and_voids_the_devices_work),
+      cmocka_unit_test(a_small_loan_passes_a_large_one_that_waits),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
