@@ -3,9 +3,11 @@
 #include "console.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static bool threads_left_behind;
 
@@ -41,6 +43,10 @@ exit_code command_main(int argc, char **argv, audit_runner run) {
   /* A closed pipe and a file size limit are then failed writes, which get a message. */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  /* Each thread's own heap would take 64 MiB of a limited address space from the hashes. */
+  struct rlimit space;
+  if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+    mallopt(M_ARENA_MAX, 1);
 
   settings chosen;
   brine_error error;

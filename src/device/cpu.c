@@ -86,7 +86,7 @@ bool cpu_find(device_list *list, unsigned threads, brine_error *error) {
   if (threads == 0)
     threads = host_threads();
   /* The rest is for the accounts, the guesses and the machine's other programs. */
-  const uint64_t memory = host_free_memory() / 4 * 3;
+  const uint64_t memory = host_free_memory(threads) / 4 * 3;
 
   for (cpu_isa isa = 0; isa < ISA_COUNT; isa++) {
     if (!has_isa(isa))

@@ -4,6 +4,7 @@
 #include "base/number.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,14 +80,25 @@ static uint64_t free_in_control_groups(void) {
   return room;
 }
 
-static uint64_t free_address_space(void) {
+static uint64_t stack_size(void) {
+  pthread_attr_t defaults;
+  size_t size = 0;
+  if (pthread_attr_init(&defaults) == 0) {
+    pthread_attr_getstacksize(&defaults, &size);
+    pthread_attr_destroy(&defaults);
+  }
+  return size;
+}
+
+static uint64_t free_address_space(unsigned threads) {
   struct rlimit limit;
   if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
     return UINT64_MAX;
-  return limit.rlim_cur - smaller(limit.rlim_cur, KIB * read_number("/proc/self", "status", "VmSize:", 0));
+  const uint64_t taken = KIB * read_number("/proc/self", "status", "VmSize:", 0) + threads * stack_size();
+  return limit.rlim_cur - smaller(limit.rlim_cur, taken);
 }
 
-uint64_t host_free_memory(void) {
+uint64_t host_free_memory(unsigned threads) {
   const uint64_t machine = KIB * read_number("/proc", "meminfo", "MemAvailable:", GIB / KIB);
-  return smaller(machine, smaller(free_in_control_groups(), free_address_space()));
+  return smaller(machine, smaller(free_in_control_groups(), free_address_space(threads)));
 }

@@ -167,6 +167,6 @@ void opencl_describe(device *unit) {
   else
     size_as_gpu(card, traits);
   if (unit->only_by_name || number(card, CL_DEVICE_HOST_UNIFIED_MEMORY))
-    traits->memory = smaller(traits->memory, host_free_memory() / 4);
+    traits->memory = smaller(traits->memory, host_free_memory(0) / 4);
   traits->largest_buffer = smaller(number(card, CL_DEVICE_MAX_MEM_ALLOC_SIZE), traits->memory);
 }

@@ -2,8 +2,11 @@
 
 import json
 import random
+import resource
 import signal
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from conftest import BRINE, brine, report, verdicts, write
@@ -65,6 +68,15 @@ def test_hashes_too_large_for_memory_are_untested_and_the_rest_finish():
     assert verdicts(audit(accounts, WORDS[:5])) == {"argon2": "untested", "yescrypt": "untested", "cheap": "weak"}
 
 
+@pytest.mark.skipif(b"san.so" in Path(BRINE).read_bytes(), reason="sanitizers need a vast address space")
+def test_threads_stay_within_a_memory_limit():
+    argon2 = "$argon2id$v=19$m=65536,t=1,p=1$c2FsdHNhbHQ$AAAAAAAAAAAAAAAAAAAAAA"
+    hashes = write("hashes", [f"a:{argon2}", "b:" + crypt("word19", "$y$jBT$salt")])
+    command = ["audit", hashes, "-w", write("words", WORDS[:20]), "--threads", 16, "--device", "cpu"]
+    result = report(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20)))
+    assert verdicts(result) == {"a": "survived", "b": "weak"}
+
+
 def test_common_guesses_reach_every_account_first():
     accounts = {f"u{i}": pbkdf2("none", i, 2000) for i in range(200)}
     result = report("audit", write("hashes", accounts.values()), "-m", "?a" * 7, "--time", "2s", "--threads", 1)
@@ -123,6 +135,19 @@ def test_a_stalled_pipe_has_its_words_tested_and_obeys_the_time():
         running.stdin.write(b"first\nearly\n")
         running.stdin.flush()
         assert verdicts(json.load(running.stdout)) == {"a": "weak", "b": "survived"}
+
+
+def test_memory_does_not_grow_while_a_pipe_is_silent():
+    hashes = write("hashes", [pbkdf2("other", salt) for salt in range(30000)])
+    command = [BRINE, "audit", hashes, "-w", "-", "--time", "1h", "--device", "cpu"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as running:
+        running.stderr.readline()
+        sizes = []
+        for pause in (0.5, 2):
+            time.sleep(pause)
+            sizes.append(int(Path(f"/proc/{running.pid}/statm").read_text().split()[1]) * resource.getpagesize())
+        running.kill()
+    assert sizes[1] - sizes[0] < 40 << 20
 
 
 def test_a_digest_that_differs_only_at_its_end_is_neither_weak_nor_a_device_fault():
