@@ -1,11 +1,13 @@
 /* brine-mpi: rank 0 is the brine command, and the other ranks lend it their devices. */
 #include "base/error.h"
+#include "base/number.h"
 #include "commands.h"
 #include "console.h"
 #include "post.h"
 #include "proxy.h"
 #include "serve.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -36,6 +38,9 @@ static void take_leave(void) {
 static exit_code lead(int argc, char **argv) {
   /* mpirun's standard output is a terminal even where the user's is a file. */
   setenv("NO_COLOR", "1", false);
+  /* A batch of text takes megabytes, and fresh pages for each cost a quarter of rank 0's time. */
+  mallopt(M_MMAP_THRESHOLD, 32 * MIB);
+  mallopt(M_TRIM_THRESHOLD, 64 * MIB);
   at_quick_exit(take_leave);
   const exit_code code = command_main(argc, argv, run);
   take_leave();

@@ -77,6 +77,12 @@ static bool is_for(const envelope *arrived, call_id call) {
                                          (bytes){(const uint8_t *)&call, sizeof call});
 }
 
+static void begin_closing(void) {
+  pthread_mutex_lock(&post.lock);
+  post.closing = true;
+  pthread_mutex_unlock(&post.lock);
+}
+
 /* ---- The post thread ---- */
 
 static void see_off(peer *other, bool lost) {
@@ -136,6 +142,9 @@ static void deliver(peer *other, envelope *in) {
   if (in->tag != TAG_MESSAGE) {
     if (in->tag == TAG_FAREWELL)
       see_off(other, false);
+    /* Rank 0 gets its reply even if this rank's main thread is stuck in a driver. */
+    if (in->tag == TAG_FAREWELL && post.rank > 0)
+      begin_closing();
     envelope_free(in);
     return;
   }
@@ -273,12 +282,6 @@ bool post_send(unsigned rank, message *out) {
   pthread_mutex_unlock(&post.lock);
   pthread_cond_signal(&post.changed);
   return true;
-}
-
-static void begin_closing(void) {
-  pthread_mutex_lock(&post.lock);
-  post.closing = true;
-  pthread_mutex_unlock(&post.lock);
 }
 
 void post_answer(message *out) {

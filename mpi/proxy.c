@@ -8,11 +8,13 @@
 /* Another rank, which its proxies share. */
 typedef struct {
   unsigned number;
-  atomic_uint references;
   atomic_bool told_to_stop;
   pthread_mutex_t sending; /* keeps parcels in order, and guards `sent` */
   sent_targets sent;
 } remote_rank;
+
+/* By number. They last as long as the process, which runs one audit. */
+static remote_rank *ranks;
 
 typedef struct {
   remote_rank *rank;
@@ -75,18 +77,8 @@ static bool proxy_start(device *unit, brine_error *error) {
   return started;
 }
 
-static void rank_release(remote_rank *rank) {
-  if (--rank->references > 0)
-    return;
-  free(rank->sent.items);
-  free(rank);
-}
-
 static void proxy_close(device *unit) {
-  proxy *self = unit->handle;
-  if (self)
-    rank_release(self->rank);
-  free(self);
+  free(unit->handle);
 }
 
 /* A refusal is static text, which the report shows long after the run. A class is refused only once. */
@@ -188,19 +180,21 @@ static void name_device(device *unit, const offered_device *entry, unsigned rank
 }
 
 static bool keep_own_share(device_list *own, const offer *made) {
-  device_list others = {0};
-  if (!array_reserve(&others, own->count))
-    return false;
-  own->count = 0;
-  for (size_t i = 0; i < made->device_count; i++) {
-    device *unit = own->items[i];
-    device_list *to = made->devices[i].share.sharers > 0 ? own : &others;
-    to->items[to->count++] = unit;
-    name_device(unit, &made->devices[i], 0);
-    share_apply(unit, made->devices[i].share);
+  device_list all = *own;
+  *own = (device_list){0};
+  bool kept = true;
+  for (size_t i = 0; kept && i < all.count; i++) {
+    const offered_device *entry = &made->devices[i];
+    if (entry->share.sharers == 0)
+      continue;
+    name_device(all.items[i], entry, 0);
+    share_apply(all.items[i], entry->share);
+    kept = array_push(own, all.items[i]);
+    if (kept)
+      all.items[i] = NULL;
   }
-  device_list_free(&others);
-  return true;
+  device_list_free(&all);
+  return kept;
 }
 
 static bool add_proxy(device_list *list, remote_rank *rank, const offered_device *entry, uint32_t place) {
@@ -208,7 +202,6 @@ static bool add_proxy(device_list *list, remote_rank *rank, const offered_device
   proxy *self = unit ? malloc(sizeof *self) : NULL;
   if (!self)
     return false;
-  rank->references++;
   *self = (proxy){rank, place, entry->share};
   unit->handle = self;
   unit->in_reserve = entry->in_reserve;
@@ -218,20 +211,17 @@ static bool add_proxy(device_list *list, remote_rank *rank, const offered_device
   return true;
 }
 
-static bool add_proxies(device_list *list, unsigned number, const offer *made) {
-  remote_rank *rank = malloc(sizeof *rank);
-  if (!rank)
-    return false;
-  *rank = (remote_rank){.number = number, .references = 1, .sending = PTHREAD_MUTEX_INITIALIZER};
+static bool add_proxies(device_list *list, unsigned rank, const offer *made) {
+  ranks[rank] = (remote_rank){.number = rank, .sending = PTHREAD_MUTEX_INITIALIZER};
   bool added = true;
   for (uint32_t i = 0; added && i < made->device_count; i++)
-    added = made->devices[i].share.sharers == 0 || add_proxy(list, rank, &made->devices[i], i);
-  rank_release(rank);
+    added = made->devices[i].share.sharers == 0 || add_proxy(list, &ranks[rank], &made->devices[i], i);
   return added;
 }
 
 static bool take_offers(offer *offers, bool divide_cores, device_list *list) {
-  bool taken = share_hosts(offers, post_rank_count(), divide_cores) && keep_own_share(list, offers);
+  ranks = calloc(post_rank_count(), sizeof *ranks);
+  bool taken = ranks && share_hosts(offers, post_rank_count(), divide_cores) && keep_own_share(list, offers);
   for (unsigned rank = 1; taken && rank < post_rank_count(); rank++)
     taken = add_proxies(list, rank, &offers[rank]);
   return taken;

@@ -22,6 +22,7 @@ void offer_make(const char *names, unsigned threads, bool want_gpu, device_choic
     offered_device *entry = &made->devices[made->device_count++];
     memcpy(entry->name, unit->name, sizeof entry->name);
     memcpy(entry->uuid, unit->uuid, sizeof entry->uuid);
+    entry->pci_place = unit->pci_place;
     entry->in_reserve = unit->in_reserve;
     entry->traits = unit->traits;
   }
@@ -95,11 +96,14 @@ static void hold_draft(draft *all) {
   }
 }
 
-/* Slurm may show each rank another card as cuda:0, so a name counts only where there is no UUID. */
+/* Slurm may show each rank another card as cuda:0, so a name counts only where nothing else is known. */
 static bytes identity_of(const offered_device *entry) {
   static const uint8_t unknown[sizeof entry->uuid];
-  const bool known = memcmp(entry->uuid, unknown, sizeof unknown) != 0;
-  return known ? (bytes){entry->uuid, sizeof entry->uuid} : bytes_of(entry->name);
+  if (memcmp(entry->uuid, unknown, sizeof unknown) != 0)
+    return (bytes){entry->uuid, sizeof entry->uuid};
+  if (entry->pci_place)
+    return (bytes){(const uint8_t *)&entry->pci_place, sizeof entry->pci_place};
+  return bytes_of(entry->name);
 }
 
 enum { CARDS, CORES, MEMORY, KINDS_OF_RESOURCE };

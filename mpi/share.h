@@ -16,14 +16,15 @@ typedef struct {
 typedef struct {
   char name[sizeof((device *)NULL)->name];
   uint8_t uuid[sizeof((device *)NULL)->uuid];
+  uint64_t pci_place;
   bool in_reserve;
   device_traits traits;
   device_share share; /* set by share_hosts */
 } offered_device;
 
 typedef struct {
-  char host[HOST_NAME_MAX + 1];
   cpu_set_t cores;
+  char host[HOST_NAME_MAX + 1];
   brine_error notice;
   uint32_t device_count;                       /* 0 if the rank has failed, and then the notice says why */
   offered_device devices[MOST_DEVICES_A_RANK]; /* the CPU is first */

@@ -17,6 +17,7 @@ unit_tests = [
   'guess',
   'bcrypt',
   'engine',
+  'cluster',
   'pbkdf2',
 ]
 
@@ -26,7 +27,7 @@ foreach name : unit_tests
     'unit/test_@0@.c'.format(name),
     c_args: '-DCORPUS="@0@"'.format(meson.current_source_dir() / 'corpus'),
     link_with: planted,
-    dependencies: [core, cmocka],
+    dependencies: [core, cluster, cmocka],
   )
   test(name, program, timeout: 600)
 endforeach
