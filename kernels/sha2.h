@@ -91,7 +91,13 @@ KERNEL_INLINE sha_digest sha2_round(sha_digest state, sha_word *w, u32 i, sha_sc
 
 /* Padding shortens the first 32 rounds, if they are unrolled. A CPU's cache of decoded instructions
  * holds that many only with AVX-512's shorter rounds. The rest run as a loop over the last 16. */
-#define UNROLLED_ROUNDS (ON_GPU ? SHA_ROUNDS : (SLICES == 16 ? 32 : 16))
+#if !ON_GPU
+#define UNROLLED_ROUNDS (SLICES == 16 ? 32 : 16)
+#elif ON_NVIDIA || SHA_WORD_BITS == 32
+#define UNROLLED_ROUNDS SHA_ROUNDS
+#else
+#define UNROLLED_ROUNDS 32 /* AMD's compiler refuses all 80, and then keeps the schedule in memory */
+#endif
 
 KERNEL_INLINE sha_digest sha_compress(sha_digest state, sha_block block, u32 one) {
   /* An unknown index makes GCC load the constants, where it would build each with vector operations. */
