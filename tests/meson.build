@@ -33,3 +33,4 @@ foreach name : unit_tests
 endforeach
 
 subdir('fuzz')
+subdir('portability')
