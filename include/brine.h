@@ -198,6 +198,8 @@ typedef struct {
 typedef struct {
   const char *name, *format, *account_field, *hash_field;
   size_t accounts;
+  size_t other_hashes;      /* that were taken for no account's password, such as tokens */
+  const char *other_fields; /* the columns that have those */
 } brine_input;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "guess/built_in.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 extern const char guess_passwords[], guess_names[], guess_words[];
 extern const size_t guess_passwords_size, guess_names_size, guess_words_size;
@@ -109,7 +110,7 @@ static bool split_passwords(built_in *sources) {
   for (bytes rest = common_passwords(); rest.size > 0;) {
     const bytes word = bytes_split(&rest, '\n');
     size_t letters = 0;
-    while (letters < word.size && word.data[letters] >= 'a' && word.data[letters] <= 'z')
+    while (letters < word.size && is_lower(word.data[letters]))
       letters++;
     byte_array *lines = letters == word.size ? &sources->plain_passwords : &sources->mixed_passwords;
     if (!byte_array_append(lines, word) || !array_push(lines, '\n'))

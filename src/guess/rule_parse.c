@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/text.h"
 #include "guess/rule.h"
 #include "input/stream.h"
 
@@ -41,9 +42,9 @@ static uint8_t take_byte(rule_parser *parser) {
 
 static const char *take_position(rule_parser *parser, uint8_t *position) {
   const uint8_t letter = take_byte(parser);
-  if (letter >= '0' && letter <= '9')
+  if (is_digit(letter))
     *position = letter - '0';
-  else if (letter >= 'A' && letter <= 'Z')
+  else if (is_upper(letter))
     *position = letter - 'A' + 10;
   else if (letter == 'p' && parser->has_found)
     *position = RULE_FOUND_POSITION;

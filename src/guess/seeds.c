@@ -1,5 +1,6 @@
 #include "guess/seeds.h"
 
+#include "base/text.h"
 #include "guess/code_table.h"
 
 #define LONGEST_FIELD 128 /* the rest of a longer one is no name */
@@ -28,18 +29,6 @@ static void extend(phrase *text, bytes more) {
   more = bytes_first(more, sizeof text->data - text->size);
   memcpy(text->data + text->size, more.data, more.size);
   text->size += more.size;
-}
-
-static bool is_upper(uint8_t c) {
-  return c >= 'A' && c <= 'Z';
-}
-
-static bool is_lower(uint8_t c) {
-  return c >= 'a' && c <= 'z';
-}
-
-static bool is_letter(uint8_t c) {
-  return is_upper(c) || is_lower(c) || c >= 0x80;
 }
 
 /* The first character, in UTF-8. */
@@ -159,18 +148,10 @@ static void draw_number(drawing *work, bytes text) {
   phrase digits;
   digits.size = 0;
   for (size_t i = 0; i < text.size; i++)
-    if (text.data[i] >= '0' && text.data[i] <= '9')
+    if (is_digit(text.data[i]))
       extend(&digits, (bytes){&text.data[i], 1});
   if (digits.size >= SHORTEST_NUMBER)
     add(work, SEED_JOINED, view(&digits));
-}
-
-static bytes trimmed(bytes text) {
-  while (text.size > 0 && text.data[0] <= ' ')
-    text = bytes_after(text, 1);
-  while (text.size > 0 && text.data[text.size - 1] <= ' ')
-    text.size--;
-  return text;
 }
 
 static void draw_field(drawing *work, bytes field) {
@@ -202,7 +183,7 @@ bool seeds_draw(seed_words *seeds, bytes lines) {
       bytes line = bytes_split(&rest, '\n');
       add_as_written(&work, SEED_PHRASE, bytes_first(line, LONGEST_FIELD));
       for (size_t i = 0; i < MOST_FIELDS && line.size > 0; i++)
-        draw_field(&work, trimmed(bytes_first(bytes_split(&line, ','), LONGEST_FIELD)));
+        draw_field(&work, text_trim(bytes_first(bytes_split(&line, ','), LONGEST_FIELD)));
     }
   code_table_free(&work.seen);
   return !work.failed;

@@ -1,7 +1,8 @@
-/* Tables as psql and mysql print them, with or without a box, and their displays of one field a line. */
+/* Tables as psql, mysql and sqlite3 print them, with or without a box, and their displays of one field a
+ * line. */
 #include "base/error.h"
+#include "base/text.h"
 #include "reader/grid.h"
-#include "reader/text.h"
 
 #define MOST_TITLE_LINES 50
 #define SQLITE_WRAP 60
@@ -11,7 +12,8 @@ typedef struct {
   byte_array line;  /* with ASCII for its box-drawing characters */
   byte_array above; /* outside a table: the last line, which a rule under it makes the header */
   uint64_t above_number;
-  ARRAY(size_t) bars; /* of the header, in characters from the left */
+  ARRAY(size_t) bars;     /* of the header, in characters from the left */
+  byte_array gapped_rule; /* under the header, if only spaces part the columns */
   field_list fields;
   uint64_t going_on, hashes; /* bits of the last row's fields */
   bool in_table;
@@ -42,6 +44,11 @@ static bool is_rule(bytes line) {
   return dashes >= 3;
 }
 
+/* As in `--  -----  ----`. */
+static bool is_gapped_rule(bytes line) {
+  return text_span(line, "- ") == line.size && bytes_contain(line, ' ') && text_has(line, "---");
+}
+
 /* What separates names from values in the record that this line starts, or 0. */
 static uint8_t record_start(bytes line) {
   if (text_has(bytes_first(line, 20), "[ RECORD "))
@@ -54,7 +61,7 @@ bool aligned_recognise(bytes head) {
   for (size_t i = 0; i < MOST_TITLE_LINES && text_next_unquoted_line(&head, &line); i++) {
     /* Dashes alone may underline a title; psql's rows start with a space. */
     const bool has_corners = text_span(line, "-=: ") < line.size;
-    if (record_start(line) ||
+    if (record_start(line) || (i > 0 && is_gapped_rule(line)) ||
         (is_rule(line) && (has_corners || (!bytes_contain(line, ' ') && bytes_start_with(head, " ")))))
       return true;
   }
@@ -72,6 +79,27 @@ static bool copy_plainly(aligned *to, bytes line) {
 
 static bool starts_character(uint8_t byte) {
   return (byte & 0xc0) != 0x80;
+}
+
+/* Writes a bar before each column of a gapped rule, at the first space from there on. */
+static bool draw_bars(const aligned *to, byte_array *line) {
+  const bytes rule = byte_array_view(&to->gapped_rule);
+  if (line->count == 0 || is_row_count(text_trim(byte_array_view(line))))
+    return true;
+  size_t at = 0, characters = 0;
+  for (size_t gap = 0; gap + 1 < rule.size; gap++) {
+    if (rule.data[gap] != ' ' || rule.data[gap + 1] != '-')
+      continue;
+    while (at < line->count && (characters < gap || line->items[at] != ' '))
+      characters += starts_character(line->items[at++]);
+    if (at < line->count)
+      line->items[at] = '|';
+    else if (array_push(line, '|'))
+      at++;
+    else
+      return fail_memory(to->grid.sheet.job->error);
+  }
+  return true;
 }
 
 /* Splits at every bar, or only at those under the header's. The bars of a box make no fields. */
@@ -169,11 +197,23 @@ static bool start_record(aligned *to, uint64_t number) {
 }
 
 static bool add_to_record(aligned *to, bytes line) {
+  if (line.size > 1 && line.data[0] == '|' && line.data[line.size - 1] == '|') /* in a box */
+    line = (bytes){line.data + 1, line.size - 2};
   const bytes name = text_trim(bytes_split(&line, to->record_separator));
   if (!line.data || name.size == 0)
     return true;
   column *field = sheet_find_column(&to->grid.sheet, to->grid.table, name, 0);
   return field && sheet_put(&to->grid.sheet, field, text_is_null(text_trim(line)) ? bytes_of("") : line);
+}
+
+/* Gives a table whose columns are parted by spaces the bars that the others have. */
+static bool part_columns(aligned *to) {
+  const bytes line = byte_array_view(&to->line), trimmed = text_trim(line);
+  if (to->in_table || !is_gapped_rule(trimmed))
+    return trimmed.size == 0 || is_rule(trimmed) || draw_bars(to, &to->line);
+  to->gapped_rule.count = 0;
+  return (byte_array_append(&to->gapped_rule, line) || fail_memory(to->grid.sheet.job->error)) &&
+         draw_bars(to, &to->above);
 }
 
 static bool take_line(aligned *to, bytes line, uint64_t number) {
@@ -189,6 +229,7 @@ static bool take_line(aligned *to, bytes line, uint64_t number) {
   if (is_row_count(trimmed)) {
     to->in_table = false;
     to->record_separator = 0;
+    to->gapped_rule.count = 0;
     return true;
   }
   if (to->record_separator)
@@ -207,11 +248,13 @@ bool aligned_read(reading *job) {
   bytes line;
   stream_status status = STREAM_FAILED;
   while (ok && (status = stream_line(job->input, &line, job->error)) == STREAM_GOT)
-    ok = copy_plainly(&to, line) && take_line(&to, byte_array_view(&to.line), stream_line_number(job->input));
+    ok = copy_plainly(&to, line) && part_columns(&to) &&
+         take_line(&to, byte_array_view(&to.line), stream_line_number(job->input));
   ok = ok && status == STREAM_END && settle_above(&to, bytes_of(""));
   free(to.line.items);
   free(to.above.items);
   free(to.bars.items);
+  free(to.gapped_rule.items);
   free(to.fields.items);
   return sheet_finish(&to.grid.sheet, ok);
 }

@@ -1,7 +1,7 @@
 #include "reader/column.h"
 
 #include "base/lookup.h"
-#include "reader/text.h"
+#include "base/text.h"
 #include "scheme/scheme.h"
 
 /* Shorter values are placeholders such as `*` and `!!`, or too short to tell anything. */
@@ -119,6 +119,8 @@ static password_claim claim_of(const column *field, circumstances given) {
   case ROLE_NONE:
     if (field->hashes > 0 && has_shape)
       return CLAIM_HASHES;
+    if (often(field, field->hashes) && names >= RANK_EMAIL)
+      return CLAIM_LAST_RESORT;
     return last_resort_if((field->hashes > 0 || has_shape) && given.table_is_alone);
   default:
     return last_resort_if(field->hashes > 0 && given.table_is_alone);

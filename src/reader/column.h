@@ -30,6 +30,8 @@ typedef enum {
   RANK_CERTAIN,
 } account_rank;
 
+typedef enum { GIFT_PASSWORD, GIFT_ACCOUNT, GIFT_OTHER_HASH, GIFT_COUNT } column_gift;
+
 typedef struct sheet_table sheet_table;
 
 typedef struct {
@@ -38,9 +40,9 @@ typedef struct {
   const char *label; /* for the user */
   uint32_t position; /* from 1; 0 where fields have no order */
   column_role role;
-  bool is_foreign;                  /* see path_is_foreign */
-  bool named_hash, named_account;   /* by an option */
-  bool gave_password, gave_account; /* to some row */
+  bool is_foreign;                /* see path_is_foreign */
+  bool named_hash, named_account; /* by an option */
+  bool gave[GIFT_COUNT];          /* to some row */
 
   /* Of the sampled values. */
   uint32_t values, hashes, broken, maybes, numbers, emails, spaced, repeats;

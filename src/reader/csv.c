@@ -1,8 +1,8 @@
 /* CSV with any usual separator. The head of the input is parsed with each, and the one that shows the
  * most hashes and column names is taken. */
 #include "base/error.h"
+#include "base/text.h"
 #include "reader/grid.h"
-#include "reader/text.h"
 
 #include <csv.h>
 #include <inttypes.h>
@@ -261,8 +261,11 @@ typedef struct {
 
 static bool read_row(splitter *from) {
   csv_table *to = from->context;
-  if (from->line < to->header.line)
-    return true;
+  if (from->line < to->header.line) {
+    const sheet_row above = {.line = from->line,
+                             .damage = "a hash stands above the header; were files joined?"};
+    return !scheme_holds_hash(byte_array_view(&from->text)) || sheet_start_row(&to->grid.sheet, above);
+  }
   if (from->line == to->header.line && !to->is_past_titles) {
     to->is_past_titles = true;
     return grid_start(&to->grid, bytes_of(""), &from->fields, to->header.traits.known >= 2);

@@ -1,7 +1,7 @@
 #include "reader/grid.h"
 
 #include "base/number.h"
-#include "reader/text.h"
+#include "base/text.h"
 
 #define LONGEST_COLUMN_NAME 40
 
@@ -51,11 +51,14 @@ bool grid_start(grid *to, bytes name, const field_list *fields, bool is_certain)
   to->width = fields->count;
   for (size_t i = 0; i < fields->count; i++) {
     const bytes field = text_trim(fields->items[i]);
-    const bool is_kept = is_certain || role_is_certain(role_of(field)) ||
-                         option_means(job->hash_field, field) || option_means(job->account_field, field);
+    const column_role role = role_of(field);
+    const bool is_kept = is_certain || role_is_certain(role) || option_means(job->hash_field, field) ||
+                         option_means(job->account_field, field);
     if (!sheet_declare(&to->sheet, to->table, &to->table->declared,
                        bytes_first(field, is_kept ? field.size : 0)))
       return false;
+    if (role_is_secret(role)) /* kept or not, so that `plaintext` never names accounts */
+      to->table->declared.items[i]->role = role;
   }
   return true;
 }
@@ -66,7 +69,9 @@ bool is_row_count(bytes line) {
   const bytes rest = bytes_after(count, text_span(count, "0123456789"));
   if (rest.size == count.size)
     return false;
-  return has_brackets ? bytes_start_with(rest, " ") : text_starts(rest, " row") && text_has(rest, " in set");
+  if (has_brackets)
+    return bytes_start_with(rest, " ");
+  return text_starts(rest, " row") && (text_has(rest, " in set") || text_has(rest, " selected"));
 }
 
 static bool is_decoration(const field_list *fields) {
@@ -92,11 +97,17 @@ static bool is_another_header(const grid *to, const field_list *fields) {
   return row.known >= 2 && row.names_password && !row.has_data && row.likeness < LIKE_BROKEN;
 }
 
+/* The text of all the fields, which lie in one buffer. */
+static bytes whole_row(const field_list *fields) {
+  const bytes first = fields->items[0], last = fields->items[fields->count - 1];
+  return (bytes){first.data, (size_t)(last.data - first.data) + last.size};
+}
+
 bool grid_add(grid *to, uint64_t line, field_list *fields, const char *damage) {
   if (!damage && is_decoration(fields))
     return true;
   if (is_another_header(to, fields))
-    return grid_start(to, to->table->name, fields, true);
+    return grid_start(to, whole_row(fields), fields, true);
 
   while (to->width > 0 && fields->count > to->width && fields->items[fields->count - 1].size == 0)
     fields->count--;

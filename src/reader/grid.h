@@ -30,5 +30,5 @@ bool grid_start(grid *to, bytes name, const field_list *fields, bool is_certain)
 /* Adds a row, unless it is empty, a rule, a comment, a count of rows, or another header. */
 bool grid_add(grid *to, uint64_t line, field_list *fields, const char *damage);
 
-/* True for the lines that psql and mysql write under a result. */
+/* True for the lines that psql, mysql and SQL*Plus write under a result. */
 bool is_row_count(bytes line);

@@ -1,8 +1,8 @@
 /* JSON and JSON Lines, through YAJL's streaming parser. It is fed a line at a time, so that values
  * have line numbers and a bad line of JSON Lines spoils only itself. */
 #include "base/error.h"
+#include "base/text.h"
 #include "reader/json_tree.h"
-#include "reader/text.h"
 
 #include <inttypes.h>
 #include <yajl/yajl_parse.h>

@@ -1,7 +1,7 @@
 #include "reader/json_tree.h"
 
 #include "base/error.h"
-#include "reader/text.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -239,7 +239,9 @@ static bool adopt(json_tree *tree, size_t index) {
   parent->children++;
   /* Under a key such as `password` it is a field; under any other, the key may be an account's name. */
   parent->with_passwords += child->contents & HAS_PASSWORD && !role_is_secret(child->role);
-  parent->is_account |= child->kind == JSON_SCALAR && child->contents & HAS_LOGIN;
+  const bool is_value = child->kind == JSON_SCALAR ||
+                        (child->kind == JSON_OBJECT && child->size == 2 && child[1].value == child[1].key);
+  parent->is_account |= is_value && child->contents & HAS_LOGIN;
   const bool is_long = tree->nodes.count - parent->node > LONGEST_PART && !parent->is_account;
   return !(parent->is_list || is_long) || take_out_rows(tree);
 }
@@ -307,9 +309,12 @@ static bool add_node(json_tree *tree, json_kind kind, bytes value, uint64_t line
 }
 
 bool json_tree_key(json_tree *tree, bytes key) {
-  /* MongoDB wraps values, as in {"$binary": {"base64": ...}}. */
-  if (text_is(key, "$oid") || text_is(key, "$binary") || text_is(key, "base64"))
-    key.size = 0;
+  /* MongoDB, DynamoDB and Firestore wrap values, as in {"$binary": {"base64": ...}} or {"S": ...}. */
+  static const bytes wrappers[] = {BYTES_LITERAL("$oid"), BYTES_LITERAL("$binary"), BYTES_LITERAL("base64"),
+                                   BYTES_LITERAL("S"), BYTES_LITERAL("stringValue")};
+  for (size_t i = 0; i < COUNT_OF(wrappers); i++)
+    if (bytes_equal(key, wrappers[i]))
+      key.size = 0;
   tree->text.count = tree->key;
   return byte_array_append(&tree->text, bytes_first(key, LONGEST_KEY)) ||
          fail_memory(tree->sheet->job->error);

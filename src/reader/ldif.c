@@ -1,11 +1,12 @@
 /* LDIF (RFC 2849), as slapcat and ldapsearch write it. Each entry is a row. */
 #include "base/error.h"
+#include "base/text.h"
 #include "reader/sheet.h"
-#include "reader/text.h"
 
 #include <sodium.h>
 
 #define MOST_LINES_BEFORE_ENTRY 100
+#define LONGEST_NAME 64
 
 typedef struct {
   sheet sheet;
@@ -70,10 +71,19 @@ static bool take_attribute(ldif *to) {
   return sheet_put(&to->sheet, field, damage ? bytes_of("") : value);
 }
 
+static bool names_password(bytes attribute) {
+  attribute = bytes_first(attribute, LONGEST_NAME);
+  return role_of(bytes_split(&attribute, ':')) == ROLE_PASSWORD;
+}
+
 static bool take_line(ldif *to, bytes line) {
   const reading *job = to->sheet.job;
   if (bytes_start_with(line, " ")) {
     line = bytes_after(line, 1);
+    /* A space before the fold may be part of a name, but never of a hash. */
+    const bytes start = byte_array_view(&to->unfolded);
+    while (to->unfolded.count > 0 && start.data[to->unfolded.count - 1] == ' ' && names_password(start))
+      to->unfolded.count--;
   } else {
     if (!take_attribute(to))
       return false;

@@ -1,7 +1,7 @@
 /* One account a line: shadow, passwd, master.passwd, htpasswd, `user:hash` and bare hashes. Each
  * line is taken by its own shape, so that files which were joined together still work. */
+#include "base/text.h"
 #include "reader/reader.h"
-#include "reader/text.h"
 
 #define MOST_COLONS_IN_HASH 4
 
@@ -111,6 +111,12 @@ static bool runs_on(const entry *found) {
   return false;
 }
 
+/* Words above the first account. Among bare hashes they may be a password, and so they count. */
+static bool is_title(bytes line, const entry *found, bool is_system_file) {
+  return bytes_contain(line, ' ') && found->likeness == LIKE_NOTHING && !scheme_holds_hash(line) &&
+         (is_system_file ? !is_system_entry(found) : !found->name.data);
+}
+
 bool lines_read(reading *job) {
   if (strcmp(job->about->format, "lines") == 0)
     job->about->format = commonest_shape(job->head);
@@ -124,14 +130,18 @@ bool lines_read(reading *job) {
     entry found;
     if (!find_entry(text_trim(line), &found))
       continue;
+    if (job->about->accounts == 0 && !is_bare_file && is_title(text_trim(line), &found, is_system_file))
+      continue;
     /* Among bare hashes, this may be a clear-text password with a colon in it. */
     if (is_bare_file && found.likeness == LIKE_NOTHING && !is_system_entry(&found))
       found = (entry){.password = text_trim(line)};
-    const record row = {.line = stream_line_number(job->input),
-                        .name = found.name,
-                        .about = gecos_of(&found),
-                        .password.parts = {found.password},
-                        .empty_opens = is_system_file || is_system_entry(&found)};
+    record row = {.line = stream_line_number(job->input),
+                  .name = found.name,
+                  .about = gecos_of(&found),
+                  .password.parts = {found.password},
+                  .empty_opens = is_system_file || is_system_entry(&found)};
+    if (found.likeness == LIKE_NOTHING && found.name.data && scheme_holds_hash(line))
+      row = (record){.line = row.line, .damage = "the hash is not the line's second field; see --hash-field"};
     if (!database_add(job->db, &row, job->error) || (runs_on(&found) && !add_run_on_account(job, row.line)))
       return false;
   }

@@ -3,8 +3,9 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "database/audit.h"
-#include "reader/text.h"
+#include "reader/vocabulary.h"
 
 #include <strings.h>
 
@@ -170,6 +171,23 @@ static bool check_accounts(const reading *job, bool is_lines) {
   return fail(job->error, "%s: has nothing to audit: none of its accounts has a password hash", job->name);
 }
 
+/* YAML, sqlite3's line mode and the like split into accounts too, but those are all called `password`. */
+static bool check_names(const reading *job) {
+  enum { SAMPLE = 1000 };
+  const account *entry = job->db->accounts.items + job->db->accounts.count - job->about->accounts;
+  size_t hashes = 0, keys = 0;
+  for (const account *end = entry + smaller(job->about->accounts, SAMPLE); entry < end; entry++) {
+    if (!entry->scheme || !entry->name)
+      continue;
+    const column_role role = role_of(bytes_of(entry->name));
+    hashes++;
+    keys += role == ROLE_PASSWORD || role == ROLE_HASH;
+  }
+  return 2 * keys <= hashes ||
+         fail(job->error, "%s: has one field a line; export it as CSV or JSON, or use --input-format",
+              job->name);
+}
+
 static bool read_stream(brine_audit *audit, const char *name, stream *input,
                         const brine_input_options *options, brine_error *error) {
   const brine_input_options asked = options ? *options : (brine_input_options){0};
@@ -188,7 +206,8 @@ static bool read_stream(brine_audit *audit, const char *name, stream *input,
     return false;
   const size_t hashes = job.db->hashes.count;
   stream_limit_expansion(input);
-  if (find_format(&job, &chosen) && chosen->read(&job) && check_accounts(&job, chosen->read == lines_read))
+  if (find_format(&job, &chosen) && chosen->read(&job) && check_accounts(&job, chosen->read == lines_read) &&
+      (asked.format || check_names(&job)))
     return true;
   database_drop_input(job.db, hashes);
   return false;

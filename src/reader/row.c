@@ -1,8 +1,8 @@
 /* From one row of a sheet to accounts. Each row takes the best of its own fields that has a value,
  * so one with no login is known by its e-mail address. */
 #include "base/error.h"
+#include "base/text.h"
 #include "reader/sheet.h"
-#include "reader/text.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -16,6 +16,7 @@ typedef struct {
   size_t count;
   const cell *password, *account; /* NULL if the row has none with a value */
   const cell *salt, *gitea_algorithm, *keycloak_parameters, *type;
+  const cell *stray; /* a hash outside the password's columns */
   bool has_password_field;
 } picked;
 
@@ -25,7 +26,7 @@ static bool may_hold_password(const column *field) {
 
 /* A column that we cannot name might hold anything, so only the table's choice among those counts. */
 static bool may_name_account(const column *field) {
-  return field->rank != RANK_NONE && !may_hold_password(field) &&
+  return field->rank != RANK_NONE &&
          (field == field->table->account || field->named_account || role_is_identity(field->role));
 }
 
@@ -47,16 +48,24 @@ static bool pick_password(const reading *job, const sheet_row *row, picked *foun
               job->name, row->line, best->column->label, next->column->label);
 }
 
+static bool is_stray_password(const reading *job, const cell *each) {
+  return !job->hash_field && each->column->role != ROLE_OTHER_SECRET && scheme_holds_hash(each->value) &&
+         scheme_likeness(each->value) == LIKE_HASH;
+}
+
 static bool pick(const reading *job, const sheet_row *row, picked *found) {
   for (const cell *each = found->cells; each < found->cells + found->count; each++) {
     const column *field = each->column;
-    const bool is_password = may_hold_password(field);
+    const bool is_password = row->table->claim != CLAIM_NONE && may_hold_password(field);
     found->has_password_field |= is_password;
     if (each->value.size == 0)
       continue;
     if (is_password && !pick_password(job, row, found, each))
       return false;
-    if (may_name_account(field) && (!found->account || field->rank > found->account->column->rank))
+    if (!is_password && !found->stray && is_stray_password(job, each))
+      found->stray = each;
+    if (!is_password && may_name_account(field) &&
+        (!found->account || field->rank > found->account->column->rank))
       found->account = each;
     if (field->role == ROLE_SALT)
       found->salt = each;
@@ -73,10 +82,13 @@ static bool pick(const reading *job, const sheet_row *row, picked *found) {
 static bool is_account(const sheet_table *owner, const picked *found) {
   if (found->keycloak_parameters && found->type && names_other_credential(found->type->value))
     return false;
-  if (!owner->is_sparse || found->has_password_field)
+  if (found->password || found->has_password_field)
     return true;
+  if (!owner->is_sparse)
+    return owner->claim != CLAIM_NONE;
   const column *name = found->account ? found->account->column : NULL;
-  return name && (name == owner->account || name->role == ROLE_LOGIN || name->role == ROLE_EMAIL);
+  return name && owner->claim != CLAIM_NONE &&
+         (name == owner->account || name->role == ROLE_LOGIN || name->role == ROLE_EMAIL);
 }
 
 static bool describe_person(sheet *from, const picked *found) {
@@ -171,36 +183,63 @@ static bool add_passwords(sheet *from, const picked *found, record *entry) {
   return true;
 }
 
+/* Every hash that is no account's password is counted, so that a wrong choice of column shows. */
+static void count_other_hashes(const reading *job, const picked *found) {
+  const cell *password = found->password;
+  for (const cell *each = found->cells; each < found->cells + found->count; each++) {
+    if ((password && (each->column == password->column || bytes_equal(each->value, password->value))) ||
+        !scheme_holds_hash(each->value))
+      continue;
+    each->column->gave[GIFT_OTHER_HASH] = true;
+    job->about->other_hashes++;
+  }
+}
+
+/* Drops a name that may be a password or a hash, and returns what is wrong with the row, if anything. */
+static const char *check_places(const sheet_row *row, picked *found) {
+  if (found->account && scheme_holds_hash(found->account->value)) {
+    found->account = NULL;
+    if (!found->password || scheme_likeness(found->password->value) == LIKE_NOTHING)
+      return "the hash stands in the column of account names";
+  }
+  if (!is_out_of_step(row, found))
+    return row->damage;
+  if (found->account && !name_is_in_place(row, found))
+    found->account = NULL;
+  return "the row has more or fewer fields than the others";
+}
+
 bool sheet_take_row(sheet *from, const sheet_row *row) {
   const reading *job = from->job;
   record entry = {.line = row->line, .damage = row->damage};
   if (!row->table)
     return database_add(job->db, &entry, job->error);
-  if (row->table->claim == CLAIM_NONE) {
-    row->table->passed_over = true;
-    return true;
-  }
+  row->table->passed_over |= row->table->claim == CLAIM_NONE;
 
   picked found = {.cells = from->cells.items + row->first_cell, .count = row->cell_count};
   if (!pick(job, row, &found))
     return false;
-  if (!row->damage && !is_account(row->table, &found))
+  /* Settings and odd records keep a password where the other rows have none. */
+  if (!found.password && (row->header_fields == 0 || row->header_fields == row->cell_count))
+    found.password = found.stray;
+  if (!is_account(row->table, &found) && !(row->damage && row->table->password)) {
+    count_other_hashes(job, &found);
     return true;
-  if (is_out_of_step(row, &found)) {
-    entry.damage = "the row has more or fewer fields than the others";
-    if (found.account && !name_is_in_place(row, &found))
-      found.account = NULL;
   }
+  entry.damage = check_places(row, &found);
+  const bool has_run_on = !entry.damage && runs_on(row, &found);
+  if (!entry.damage && !has_run_on)
+    count_other_hashes(job, &found);
   if (found.account) {
-    found.account->column->gave_account = true;
+    found.account->column->gave[GIFT_ACCOUNT] = true;
     entry.name = bytes_first(found.account->value, LONGEST_DESCRIPTION);
   }
   if (!describe_person(from, &found))
     return false;
   entry.about = bytes_first(byte_array_view(&from->about), LONGEST_DESCRIPTION);
 
-  (found.password ? found.password->column : row->table->password)->gave_password = true;
+  (found.password ? found.password->column : row->table->password)->gave[GIFT_PASSWORD] = true;
   if (found.password ? !add_passwords(from, &found, &entry) : !database_add(job->db, &entry, job->error))
     return false;
-  return entry.damage || !runs_on(row, &found) || add_run_on_account(job, row->line);
+  return !has_run_on || add_run_on_account(job, row->line);
 }

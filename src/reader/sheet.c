@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "reader/text.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -198,14 +198,13 @@ bool sheet_push_field(const reading *job, field_list *fields, uint64_t line, byt
 
 /* ---- The end ---- */
 
-/* The labels of the columns that gave passwords, or of those that gave account names. */
-static bool list_labels(sheet *from, bool of_passwords, const char **list) {
+static bool list_labels(sheet *from, column_gift gift, const char **list) {
   const char *seen[MOST_LABELS];
   char text[MOST_LABELS * (LONGEST_LABEL + 2) + 8], *end = text;
   size_t count = 0;
   for (size_t i = 0; i < from->columns.count; i++) {
     const column *field = from->columns.items[i];
-    bool is_new = of_passwords ? field->gave_password : field->gave_account;
+    bool is_new = field->gave[gift];
     for (size_t k = 0; k < count && is_new; k++)
       is_new = strcmp(seen[k], field->label) != 0;
     if (!is_new)
@@ -225,9 +224,13 @@ static bool describe(sheet *from) {
     return fail(job->error, "%s: has no column '%s'; check --hash-field", job->name, job->hash_field);
   if (job->account_field && !from->has_account_field)
     return fail(job->error, "%s: has no column '%s'; check --account-field", job->name, job->account_field);
-  if (!list_labels(from, true, &job->about->hash_field) ||
-      !list_labels(from, false, &job->about->account_field))
+  if (!list_labels(from, GIFT_PASSWORD, &job->about->hash_field) ||
+      !list_labels(from, GIFT_ACCOUNT, &job->about->account_field) ||
+      !list_labels(from, GIFT_OTHER_HASH, &job->about->other_fields))
     return false;
+  if (!job->about->hash_field && job->about->other_fields)
+    return fail(job->error, "%s: read as %s, it has hashes only within other text or as tokens, in %s",
+                job->name, job->about->format, job->about->other_fields);
   if (from->tables_with_rows > 0 && !job->about->hash_field)
     return fail(job->error, "%s: read as %s, no column holds password hashes; name one with --hash-field",
                 job->name, job->about->format);

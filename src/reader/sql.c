@@ -1,9 +1,9 @@
 /* SQL dumps. CREATE TABLE names columns, INSERT and COPY give rows, and other statements are only
  * searched for passwords. Nothing is evaluated. */
 #include "base/error.h"
+#include "base/text.h"
 #include "reader/sheet.h"
 #include "reader/sql_lexer.h"
-#include "reader/text.h"
 
 #include <inttypes.h>
 
@@ -17,10 +17,20 @@ typedef struct {
 } dump;
 
 bool sql_recognise(bytes head) {
-  static const char *const starts[] = {"INSERT INTO ",  "INSERT IGNORE ",  "INSERT [",
-                                       "REPLACE INTO ", "CREATE TABLE ",   "CREATE ROLE ",
-                                       "ALTER ROLE ",   "PRAGMA ",         "/*!",
-                                       "-- MySQL dump", "-- MariaDB dump", "-- PostgreSQL database "};
+  static const char *const starts[] = {"INSERT INTO ",
+                                       "INSERT IGNORE ",
+                                       "INSERT [",
+                                       "REPLACE INTO ",
+                                       "CREATE TABLE ",
+                                       "CREATE ROLE ",
+                                       "ALTER ROLE ",
+                                       "CREATE USER ",
+                                       "ALTER USER ",
+                                       "PRAGMA ",
+                                       "/*!",
+                                       "-- MySQL dump",
+                                       "-- MariaDB dump",
+                                       "-- PostgreSQL database "};
   for (bytes line; text_next_unquoted_line(&head, &line);) {
     bool fits = text_starts(line, "COPY ") && text_has(line, " stdin;");
     for (size_t i = 0; i < COUNT_OF(starts) && !fits; i++)
@@ -175,11 +185,20 @@ static bool take_value(dump *from, uint64_t line, bool *has_string) {
   return sheet_push_field(from->sheet.job, &from->fields, line, value);
 }
 
-static bool add_row(dump *from, sheet_table *owner, layout *order, uint64_t line) {
+/* The INSERTs inside triggers and procedures have variables for values, and make no rows. */
+static bool holds_variables(const field_list *fields) {
+  for (size_t i = 0; i < fields->count; i++)
+    if (text_is(fields->items[i], "NEW") || text_is(fields->items[i], "OLD"))
+      return true;
+  return false;
+}
+
+static bool add_row(dump *from, sheet_table *owner, layout *order, uint64_t line, bool has_string) {
   const bool is_named = order->count > 0 && order->items[0]->name.size > 0;
   const sheet_row row = {.table = owner, .line = line, .header_fields = is_named ? order->count : 0};
   const size_t declared = order->count;
-  const bool added = sheet_add_row(&from->sheet, row, order, &from->fields);
+  const bool added = (!has_string && holds_variables(&from->fields)) ||
+                     sheet_add_row(&from->sheet, row, order, &from->fields);
   if (is_named)
     order->count = declared;
   from->fields.count = 0;
@@ -187,12 +206,19 @@ static bool add_row(dump *from, sheet_table *owner, layout *order, uint64_t line
   return added;
 }
 
-/* The INSERTs inside triggers and procedures have variables for values, and make no rows. */
-static bool holds_variables(const field_list *fields) {
-  for (size_t i = 0; i < fields->count; i++)
-    if (text_is(fields->items[i], "NEW") || text_is(fields->items[i], "OLD"))
-      return true;
-  return false;
+/* MySQL's INSERT ... SET name = value, ... */
+static bool take_assignments(dump *from, sheet_table *owner) {
+  const uint64_t line = from->tokens.token_line;
+  bool has_string = false;
+  from->listed.count = 0;
+  do {
+    if (!sheet_declare(&from->sheet, owner, &from->listed, token(from)))
+      return false;
+    sql_advance(&from->tokens);
+    if (!take_value(from, line, &has_string))
+      return false;
+  } while (take_sign(from, ','));
+  return add_row(from, owner, &from->listed, line, has_string);
 }
 
 static bool take_insert(dump *from) {
@@ -205,6 +231,8 @@ static bool take_insert(dump *from) {
     return true;
   if (!take_target(from, &owner, &order))
     return false;
+  if (take_word(from, "SET"))
+    return take_assignments(from, owner);
   skip_words(from, before_values);
   if (!take_word(from, "VALUES") && !at_sign(from, '('))
     return true;
@@ -219,9 +247,7 @@ static bool take_insert(dump *from) {
     } while (take_sign(from, ','));
     if (!take_sign(from, ')'))
       return fail_statement(from, "INSERT", line);
-    if (!has_string && holds_variables(&from->fields))
-      from->fields.count = 0;
-    else if (!add_row(from, owner, order, line))
+    if (!add_row(from, owner, order, line, has_string))
       return false;
   } while (take_sign(from, ','));
   return true;
@@ -264,13 +290,13 @@ static bool take_copy(dump *from) {
     while (line.data)
       if (!push_copied_field(from, bytes_split(&line, '\t'), from->tokens.token_line))
         return false;
-    if (!add_row(from, owner, order, from->tokens.token_line))
+    if (!add_row(from, owner, order, from->tokens.token_line, true))
       return false;
   }
   return fail_statement(from, "COPY", first_line);
 }
 
-/* A password outside any row: a role's, as pg_dumpall writes it, or one in an UPDATE. */
+/* A password outside any row: one in CREATE ROLE or CREATE USER, or one in an UPDATE. */
 static bool add_loose_password(dump *from) {
   sheet_table *owner = sheet_find_table(&from->sheet, bytes_of(""));
   if (!owner || !sheet_start_row(&from->sheet, (sheet_row){.table = owner, .line = from->tokens.token_line}))
@@ -289,7 +315,10 @@ static bool take_statement_part(dump *from) {
   if (take_word(from, "CREATE") || take_word(from, "ALTER"))
     return take_definition(from);
 
-  const bool is_announced = take_word(from, "PASSWORD") && from->role.count > 0;
+  static const char *const announcements[] = {"PASSWORD", "BY", "AS", NULL};
+  const bool is_announced = from->role.count > 0 && at_any_word(from, announcements);
+  if (is_announced)
+    skip_words(from, announcements);
   if (from->tokens.kind == TOKEN_STRING && (is_announced || scheme_likeness(token(from)) == LIKE_HASH) &&
       !add_loose_password(from))
     return false;

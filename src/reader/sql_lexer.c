@@ -1,8 +1,8 @@
 #include "reader/sql_lexer.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "reader/sheet.h"
-#include "reader/text.h"
 
 #include <inttypes.h>
 

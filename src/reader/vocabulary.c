@@ -1,6 +1,6 @@
 #include "reader/vocabulary.h"
 
-#include "reader/text.h"
+#include "base/text.h"
 
 #define LONGEST_WORD 64
 
@@ -38,8 +38,8 @@ static const struct {
     {ROLE_TYPE, " type "},
 };
 
-static const char *const other_secret_parts[] = {"token",  "reset",  "history",  "previous",  "recover",
-                                                 "backup", "answer", "remember", "activation"};
+static const char *const other_secret_parts[] = {"token",  "reset",  "history",  "previous",   "recover",
+                                                 "backup", "answer", "remember", "activation", "hint"};
 static const char *const other_secret_starts[] = {"old", "prev", "otp", "totp"};
 static const char *const secret_parts[] = {"pass",   "pw",         "hash",  "crypt", "digest",  "kennwort",
                                            "secret", "credential", "plain", "clear", "klartext"};

@@ -99,6 +99,8 @@ static void put_input(report *r, size_t index) {
   string_member(&r->out, "account_field", input->account_field);
   string_member(&r->out, "hash_field", input->hash_field);
   number_member(&r->out, "accounts", input->accounts);
+  number_member(&r->out, "other_hashes", input->other_hashes);
+  string_member(&r->out, "other_fields", input->other_fields);
 }
 
 static void put_advice(report *r, size_t index) {

@@ -76,6 +76,19 @@ static void act_on_findings(action_list *list) {
                     "The JSON report has the advice for each.", NULL});
 }
 
+static void act_on_other_hashes(action_list *list) {
+  const brine_summary *summary = &list->r->view.summary;
+  for (const brine_input *input = summary->inputs; input < summary->inputs + summary->input_count; input++)
+    if (input->other_hashes > 0)
+      act(list,
+          (statement){
+              TONE_WARNING,
+              phrase_of("Look at %s in %s", counted(input->other_hashes, "other hash", "other hashes").text,
+                        input->other_fields),
+              "Brine took no password from there. If those are passwords, audit them with --hash-field.",
+              NULL});
+}
+
 size_t story_actions(report *r, void (*each)(report *r, size_t number, const statement *action)) {
   action_list list = {r, each, 0};
   act_on_verdict(&list, TONE_BAD, BRINE_NO_PASSWORD, "Lock or set a password on",
@@ -90,6 +103,7 @@ size_t story_actions(report *r, void (*each)(report *r, size_t number, const sta
   if (r->view.summary.guessed)
     act_on_verdict(&list, TONE_WARNING, BRINE_UNTESTED, "Finish testing",
                    "An untested hash may hide a weak password.");
+  act_on_other_hashes(&list);
   return list.count;
 }
 

@@ -1,11 +1,6 @@
 /* From a password field to a hash: takes off locks and labels, finds the row, and runs its parser. */
+#include "base/text.h"
 #include "scheme/spelling.h"
-
-#include <strings.h>
-
-static uint8_t lower_case(uint8_t byte) {
-  return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
-}
 
 /* Every field meets most rows, and most differ in the first two bytes: too soon for a library call to pay. */
 static bool row_fits(const spelling *row, bytes text) {
@@ -51,7 +46,7 @@ static bytes without_lock(bytes text) {
 
 static bool is_one_of(bytes text, const char *const *words, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (text.size == strlen(words[i]) && strncasecmp((const char *)text.data, words[i], text.size) == 0)
+    if (text_is(text, words[i]))
       return true;
   return false;
 }
@@ -184,6 +179,29 @@ hash_likeness scheme_likeness(bytes text) {
   if (field.label || strlen(field.row->prefix) > (valid ? 0 : 1))
     return valid ? LIKE_HASH : LIKE_BROKEN;
   return valid ? LIKE_MAYBE : LIKE_NOTHING;
+}
+
+/* The hash in a word such as `ADMIN=$2b$...`, `ada:$6$...` or `pbkdf2_sha256$...`. */
+static bool word_holds_hash(bytes word) {
+  const uint8_t *dollar = memchr(word.data, '$', word.size);
+  if (!dollar)
+    return bytes_start_with(word, "{") && scheme_likeness(word) == LIKE_HASH;
+  bytes rest = bytes_after(word, (size_t)(dollar - word.data));
+  return scheme_likeness(word) == LIKE_HASH || scheme_likeness(bytes_split(&rest, ':')) == LIKE_HASH;
+}
+
+bool scheme_holds_hash(bytes text) {
+  enum { SHORTEST = 20 };
+  if (text.size < SHORTEST || (!bytes_contain(text, '$') && text.data[0] != '{'))
+    return false;
+  for (size_t start = 0, end = 0; end <= text.size; end++) {
+    if (end < text.size && !bytes_contain(bytes_of(" \t\n\"'<>;|"), text.data[end]))
+      continue;
+    if (end - start >= SHORTEST && word_holds_hash((bytes){text.data + start, end - start}))
+      return true;
+    start = end + 1;
+  }
+  return false;
 }
 
 bool brine_get_scheme(size_t index, brine_scheme *listed) {

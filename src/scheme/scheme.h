@@ -48,6 +48,9 @@ typedef enum {
 
 hash_likeness scheme_likeness(bytes text);
 
+/* True if the text has an unmistakable hash in it, perhaps among other words. Quick where it has none. */
+bool scheme_holds_hash(bytes text);
+
 /* As reports show it, such as "bcrypt" or "argon2id". */
 const char *scheme_name(const scheme *kind);
 

@@ -26,7 +26,7 @@ static void read_inputs(session *kept) {
       "");
   while (sql_next(&kept->file, rows)) {
     const brine_input input = {session_text(kept, rows, 0), session_text(kept, rows, 1),
-                               session_text(kept, rows, 2), session_text(kept, rows, 3), 0};
+                               session_text(kept, rows, 2), session_text(kept, rows, 3), .accounts = 0};
     session_needs(kept, array_push(&kept->audit->db.inputs, input));
   }
 }

@@ -49,6 +49,10 @@ LINES = {
     "a missing line end": ("ada:@B:1:0:9:7:::bo:@C:1:0:9:7:::\n::::::::", "ada -=malformed"),
     "stray NUL": ("ada:@B\0\nbo:@C", "ada=malformed bo"),
     "a user named dn": ("dn:@A\nbo:@B", "dn bo"),
+    "ageing with no hash": ("ada:@D:1:1::/:\nbo:*,..:2:1::/:\ncy:x,Bw:3:1::/:", "ada bo=disabled cy=disabled"),
+    "a title": ("Saved on Monday, 10:00\nada:@B:1:0:9:7:::\nrose and tulip7", "ada -=unsupported"),
+    "a title above names": ("Web users\nada:@B", "ada"),
+    "a hash further on": ("ada:@B:1:0:9:7:::\nbo:*:1:0:9:7:::\ntulip7:cy:@C", "ada bo=disabled -=malformed"),
     "labels are not JSON": ("{CRYPT}@B\n{SHA}AnlQfXzrmEKywEP3gjaeqAsnXzY=", "- -=unsupported"),
 }
 
@@ -85,6 +89,18 @@ TABLES = {
     "single quotes": ("'user','hash'\n'ada','@A'", "ada"),
     "one column": ('password\n@B\n"@A"', "- -"),
     "joined exports": ("user,hash\nada,@B\nhash,user\n@C,bo", "ada bo"),
+    "joined, with no first header": ("ada,@B\nuser,hash\nbo,@C", "ada bo"),
+    "joined to a shadow file": ("ada:@B:1:0:9:7:::\nuser,hash\nbo,@C\ncy,@B", "-=malformed bo cy"),
+    "a column of clear text": ("plaintext,hash\ntulip7,@B\nrose,@C", "- -"),
+    "a column of hints": ("hint,hash\ntulip7,@B\nrose,@C", "- -"),
+    "swapped fields": ("user,password\nada,@B\n@C,tulip7", "ada -=malformed"),
+    "sqlite3, columns": (
+        f"id  name       user  hash\n--  ---------  ----  {'-' * 60}\n1   Zoë Quill  zoë   @B\n2   Bo         bo\n"
+        f"3              cy    {HASHES['@A'][:60]}\n{HASHES['@A'][60:]:>{len(HASHES['@A']) - 39}}\n",
+        "zoë bo=disabled cy=malformed",
+    ),
+    "SQL*Plus": (f"\nUSERNAME PASSWORD\n-------- {'-' * 60}\nada      @B\nbo\n\n2 rows selected.", "ada bo=disabled"),
+    "psql, expanded in a box": ("+-[ RECORD 1 ]-+\n| user | ada |\n| pass | @B |\n+------+---+", "ada"),
     "psql -A": ("rolname|rolpassword\nada|@B\nbo|\n(2 rows)", "ada bo=disabled"),
     "sqlcmd": ("user,hash\n----,----\nada,@B\n\n(1 rows affected)", "ada"),
     "binary column": (f"user,password\nada,\\x{HEX}", "ada"),
@@ -126,6 +142,11 @@ JSON = {
         "a@e.org=disabled b@e.org",
     ),
     "MongoDB's binary": (f'{{"login":"ada","pw":{{"$binary":{{"base64":"{BASE64}","subType":"00"}}}}}}', "ada"),
+    "DynamoDB": (
+        '{"Items":[{"login":{"S":"ada"},"pw":{"S":"@B"}},{"login":{"S":"bo"},"pw":{"S":"tulip7"}}]}',
+        "ada bo=unsupported",
+    ),
+    "an odd record": ('{"user":"ada","pw":"@B"}\n{"user":"bo","x":"@C"}\n{"y":"@A"}', "ada bo -"),
     "unknown structures": (
         '[{"user":"ada","pw":{"v":"tulip7"}},{"user":"bo","pw":["tulip7"]},{"user":"cy","pw":true}]',
         "ada=unsupported bo=unsupported cy=unsupported",
@@ -162,6 +183,7 @@ JSON = {
     "map of one": ('{"users":{"ada":{"password":"@A","email":"a@e.org"}}}', "ada"),
     "map by ids": ('{"1":{"login":"ada","pw":"@B"},"2":{"login":"bo","pw":"@C"}}', "ada bo"),
     "arrays": ('{"data":[["id","user","hash"],[1,"ada","@B"],[2,"bo",null]]}', "ada bo=disabled"),
+    "arrays, half of them clear text": ('{"n":2,"data":[["ada","@B"],["bo","tulip7"]]}', "ada bo=unsupported"),
     "arrays, a line each": ('["ada","@B"]\n["bo","@C"]', "ada bo"),
     "bare hashes": ('["@B",\n"@D"]', "- -"),
     "joined documents": ('{\n"user":"ada",\n"pw":"@B"\n}\n{\n"user":"bo",\n"pw":123456\n}', "ada bo=unsupported"),
@@ -203,6 +225,23 @@ DUMPS = {
     "pg_dumpall": (
         "CREATE ROLE ada;\nALTER ROLE ada WITH LOGIN PASSWORD '@B';\nALTER ROLE bo PASSWORD 'tulip7';",
         "ada bo=unsupported",
+    ),
+    "CREATE USER": (
+        "CREATE USER 'ada'@'%' IDENTIFIED WITH 'x' AS '@B';\nCREATE USER bo IDENTIFIED BY 'tulip7';",
+        "ada bo=unsupported",
+    ),
+    "INSERT SET": (
+        "INSERT INTO t SET login = 'ada', pw = '@B';\nINSERT INTO t SET pw='tulip7', login='bo';",
+        "ada bo=unsupported",
+    ),
+    "a password among settings": (
+        "INSERT INTO t (user, pw) VALUES ('ada', '@B');\n"
+        "INSERT INTO settings (k, v) VALUES ('title', 'Our site'), ('theme', 'dark'), ('root', '@C');",
+        "ada root",
+    ),
+    "LDIF with spaces before its folds": (
+        f"dn: uid=ada\nuid: ada \nuserPassword: {HASHES['@B'][:30]}  \n {HASHES['@B'][30:]}",
+        "ada",
     ),
     "UPDATE": ("INSERT INTO t (user, pw) VALUES ('ada', '@B');\nUPDATE t SET pw = '@C';", "ada -"),
     "sqlite": (

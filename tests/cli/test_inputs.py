@@ -43,6 +43,7 @@ def test_sample(name):
     result = inspect(text)
     assert accounts(result) == expected.split()
     assert CLEAR not in json.dumps(result)
+    assert not any(hashed[:30] in json.dumps(result) for hashed in HASHES.values() if "$" in hashed)
 
 
 SAVINGS = {
@@ -141,6 +142,7 @@ TWO_TABLES = "INSERT INTO a (user, pw) VALUES ('ada', '@B');\nINSERT INTO b (use
         ("a,b\nada,tulip7", "--hash-field b --account-field a", "ada=unsupported"),
         ("ada:@B:bo:@C", "--hash-field 4 --account-field 3", "bo"),
         ('{"x":[{"a":{"b":"ada"},"c":"@D","pw":"tulip7"}]}', "--hash-field c --account-field a.b", "ada"),
+        ("hash:@B", "--input-format htpasswd", "hash"),
         ("ada:@B\nbo:", "--input-format shadow", "ada bo=no-password"),
         ("user:password\nbo:@B", "--input-format htpasswd", "user=unsupported bo"),
     ],
@@ -149,7 +151,30 @@ def test_options_overrule(text, options, expected):
     assert accounts(inspect(text, *options.split())) == expected.split()
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "count", "fields"),
+    [
+        (TWO_TABLES, "", 0, None),
+        (TWO_TABLES, "--hash-field a.pw", 1, "b.pw"),
+        (TWO_TABLES + "INSERT INTO c (user, token) VALUES ('x', '@C'), ('y', '@A');", "", 2, "c.token"),
+        (TWO_TABLES + """INSERT INTO c (user, data) VALUES ('x', '{"h": "@C"}');""", "", 1, "c.data"),
+        ("user,password,x\nada,@B,@C\nbo,@B,@B", "", 1, "x"),
+        ('[{"login":"ada","hash":"@B","boss":{"login":"bo","x":"@C"}}]', "", 1, "boss.x"),
+    ],
+)
+def test_hashes_that_are_left_out_are_counted(text, options, count, fields):
+    (described,) = inspect(text, *options.split())["inputs"]
+    assert (described["other_hashes"], described["other_fields"]) == (count, fields)
+    shown = brine("inspect", "-", *options.split(), stdin=encode(text)).stdout.decode()
+    assert (f"Look at {count} other hash" in shown) == (count > 0)
+
+
 REFUSALS = {
+    "sqlite3, a field a line": ("user = ada\nhash = @B\n\nuser = bo\nhash = tulip7", "", "one field a line"),
+    "psql -x -A": ("user|ada\npass|@B\n\nuser|bo\npass|@C", "", "one field a line"),
+    "psql -x -t": ("user | ada\npass | @B\n-----+---\nuser | bo\npass | @C", "", "one field a line"),
+    "YAML": ("users:\n  - name: ada\n    password: @B", "", "one field a line"),
+    "hashes within text": ('{"users":["ada:@B","bo:@C"]}', "", "within other text"),
     "empty": ("", "", "no accounts"),
     "comments": ("# nothing\n+::0:0:::", "", "no accounts"),
     "only a header": ("user,password\n", "", "no accounts"),

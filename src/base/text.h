@@ -1,4 +1,4 @@
-/* Small tests on ASCII text that the readers share. None depends on the locale. */
+/* Small tests on ASCII text and lines. None depends on the locale. */
 #pragma once
 
 #include "base/bytes.h"
@@ -11,13 +11,21 @@ static inline bool is_digit(uint8_t byte) {
   return byte >= '0' && byte <= '9';
 }
 
+static inline bool is_upper(uint8_t byte) {
+  return byte >= 'A' && byte <= 'Z';
+}
+
+static inline bool is_lower(uint8_t byte) {
+  return byte >= 'a' && byte <= 'z';
+}
+
 static inline uint8_t lower_case(uint8_t byte) {
-  return byte >= 'A' && byte <= 'Z' ? (uint8_t)(byte + ('a' - 'A')) : byte;
+  return is_upper(byte) ? (uint8_t)(byte + ('a' - 'A')) : byte;
 }
 
 /* Bytes outside ASCII count as letters. */
 static inline bool is_letter(uint8_t byte) {
-  return byte >= 0x80 || (lower_case(byte) >= 'a' && lower_case(byte) <= 'z');
+  return byte >= 0x80 || is_lower(lower_case(byte));
 }
 
 /* Also takes off a BOM, which files that were joined together have in their middle. */
