@@ -106,6 +106,8 @@ static exit_code conclude(brine_audit *audit, const settings *chosen, audit_runn
 }
 
 exit_code command_audit(const settings *chosen, audit_runner run) {
+  /* Listings end quietly on a closed pipe, as filters do. A run must go on, and a lost report be named. */
+  signal(SIGPIPE, SIG_IGN);
   brine_error error;
   output place;
   brine_audit *audit = output_prepare(&place, chosen, &error) ? brine_new(&error) : NULL;

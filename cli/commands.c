@@ -40,9 +40,7 @@ static exit_code dispatch(const settings *chosen, audit_runner run) {
 }
 
 exit_code command_main(int argc, char **argv, audit_runner run) {
-  /* A closed pipe and a file size limit are then failed writes, which get a message. */
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write, which gets a message */
   /* Each thread's own heap would take 64 MiB of a limited address space from the hashes. */
   struct rlimit space;
   if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)

@@ -1,5 +1,6 @@
 """The command line, exit codes, signals, progress, and where the report goes."""
 
+import gzip
 import json
 import os
 import pty
@@ -210,17 +211,44 @@ def test_a_fifo_is_written_in_place():
     assert Path("pipe.json").is_fifo()
 
 
+def write_to(descriptor, arguments):
+    with open(descriptor, "wb") as out:
+        return subprocess.run([BRINE, *arguments.split()], stdout=out, stderr=subprocess.PIPE, timeout=60)
+
+
+def closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    return writer
+
+
 @pytest.mark.parametrize(
     "arguments", ["inspect users", "guesses -m ?a?a?a?a?a?a?a?a", "guesses -m a", "schemes", "--help"]
 )
-def test_a_full_disk_or_a_closed_pipe_is_an_error(arguments):
-    reader, closed = os.pipe()
-    os.close(reader)
-    for descriptor, cause in [(os.open("/dev/full", os.O_WRONLY), "No space left"), (closed, "Broken pipe")]:
-        assert_refused(
-            subprocess.run([BRINE, *arguments.split()], stdout=descriptor, stderr=subprocess.PIPE, timeout=60), cause
-        )
-        os.close(descriptor)
+def test_a_full_disk_is_an_error(arguments):
+    assert_refused(write_to("/dev/full", arguments), "No space left")
+
+
+def test_a_report_that_nobody_reads_is_an_error():
+    assert_refused(write_to(closed_pipe(), "inspect users"), "Broken pipe")
+
+
+@pytest.mark.parametrize("arguments", ["guesses", "guesses -m a", "schemes", "devices", "--help"])
+def test_a_listing_that_nobody_reads_ends_quietly(arguments):
+    done = write_to(closed_pipe(), arguments)
+    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
+
+
+@pytest.mark.parametrize("first, reported", [(b"tulip7", True), (b"rose", False)])
+def test_a_failed_run_reports_only_if_it_found_weak_accounts(first, reported):
+    """The wordlist breaks off well after its first word has been tested."""
+    Path("cut.gz").write_bytes(gzip.compress(first + b"\n" + b"filler\n" * 3_000_000, 1)[:-20])
+    done = brine("audit", "users", "-w", "cut.gz", "--device", "cpu", "-o", "report.json")
+    assert done.returncode == 2 and b"cut short" in done.stderr
+    assert Path("report.json").exists() == reported
+    if reported:
+        result = json.loads(Path("report.json").read_text())
+        assert verdicts(result)["ada"] == "weak"
 
 
 def test_printed_guesses_read_back_the_same():
