@@ -1,22 +1,16 @@
 """Made-up accounts with known passwords, hashed by Python's own PBKDF2."""
 
-import base64
 import hashlib
+
+from made_up import as_bytes, pbkdf2
 
 STRONG = "k9#Tq2!vLx0zPw"
 
 
-def django(password, salt, iterations=2):
-    key = hashlib.pbkdf2_hmac(
-        "sha256", password.encode() if isinstance(password, str) else password, salt.encode(), iterations
-    )
-    return f"pbkdf2_sha256${iterations}${salt}${base64.b64encode(key).decode()}"
-
-
 def account(name, password=STRONG, iterations=2):
     """A line of user:hash, as bytes, with a salt that is its own."""
-    name = name.encode() if isinstance(name, str) else name
-    return name + b":" + django(password, hashlib.sha256(name).hexdigest()[:22], iterations).encode()
+    salt = hashlib.sha256(as_bytes(name)).hexdigest()[:18]
+    return as_bytes(name) + b":" + pbkdf2(password, salt, iterations).encode()
 
 
 # Names that would do something, were they not kept as text.

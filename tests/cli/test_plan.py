@@ -1,7 +1,5 @@
 """The built-in plan: planted passwords are found, early enough, and for the right reason."""
 
-import base64
-import hashlib
 import itertools
 import subprocess
 from datetime import UTC, datetime
@@ -9,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from conftest import BRINE, report, write
+from made_up import pbkdf2
 
 YEAR = datetime.now(UTC).year
 
@@ -18,16 +17,9 @@ def listed(count, *arguments):
         return [line[:-1].decode() for line in itertools.islice(command.stdout, count)]
 
 
-def hashed(password, salt):
-    digest = hashlib.pbkdf2_hmac("sha256", password.encode(), salt.encode(), 2)
-    return f"pbkdf2_sha256$2${salt}${base64.b64encode(digest).decode()}"
-
-
 def audit(rows, *arguments, salt=None):
     """Rows of account, GECOS and password. The audit ends when all are found."""
-    lines = [
-        f"{name}:{hashed(word, salt or f'salt{i}')}:1:1:{gecos}:/:/bin/sh" for i, (name, gecos, word) in enumerate(rows)
-    ]
+    lines = [f"{name}:{pbkdf2(word, salt or i, 2)}:1:1:{gecos}:/:/bin/sh" for i, (name, gecos, word) in enumerate(rows)]
     return report("audit", write("passwd", lines), "--reveal", "--time", "60s", *arguments)["accounts"]
 
 
