@@ -3,6 +3,7 @@
 #include "base/number.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 enum { MOST_ADVICE = 12, NAME_ROOM = 36 };
 
@@ -165,8 +166,11 @@ void story_facts(report *r, void (*each)(report *r, const char *label, const cha
 
 static phrase short_name(const report *r, size_t index) {
   const brine_account account = brine_get_account(r->audit, index);
-  if (!account.name || !account.name[0])
-    return phrase_of("line %llu", (unsigned long long)account.line);
+  if (!account.name || !account.name[0]) {
+    const bool one_input = r->view.summary.input_count == 1;
+    return phrase_of("%.*s%s%" PRIu64, one_input ? 0 : NAME_ROOM, basename(account.file),
+                     one_input ? "line " : ":", account.line);
+  }
   phrase name;
   char cut[NAME_ROOM - 3];
   if (strlen(brine_escape(account.name, name.text, sizeof name.text)) < NAME_ROOM)

@@ -158,3 +158,10 @@ def test_changes_since_the_previous_run():
     for each in (text, brine("report", "s.db").stdout.decode()):
         assert re.search(r"ada +1 +fixed\n +bo +2 +newly weak\n", each)
     assert [entry["change"] for entry in report("report", "s.db")["accounts"]] == ["fixed", "newly-weak"]
+
+
+def test_a_bare_hash_is_known_by_its_file_among_several():
+    bare = write("bare", [account("ada", "tulip7").partition(b":")[2]])
+    words = ["-w", write("words", ["tulip7"])]
+    assert b"1 account: line 1" in brine("audit", bare, *words).stdout
+    assert b"1 account: bare:1" in brine("audit", bare, write("named", [account("bo")]), *words).stdout
