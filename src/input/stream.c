@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "input/decoder.h"
 
 #include <errno.h>
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #define READ_SIZE (128 * KIB)
+#define FIRST_LINE_SEARCH (32 * KIB)
 #define MAX_LAYERS 4 /* enough for UTF-16 that was compressed twice */
 
 typedef struct {
@@ -225,7 +227,8 @@ static bool add_layer(stream *input, const decoder *method, brine_error *error) 
   return true;
 }
 
-/* Stacks the decoders that the first bytes call for. It waits for no more of a pipe than it needs. */
+/* Stacks the decoders that the first bytes call for, and sees how lines end. It waits for no more of a pipe
+ * than its first line. */
 static bool start(stream *input, brine_error *error) {
   const bytes bom = BYTES_LITERAL("\xef\xbb\xbf");
   while (!input->started) {
@@ -233,6 +236,9 @@ static bool start(stream *input, brine_error *error) {
     bool undecided;
     const decoder *method = decoder_for(head, &undecided);
     undecided |= head.size < bom.size && bytes_equal(head, bytes_first(bom, head.size));
+    const bytes first = bytes_first(head, FIRST_LINE_SEARCH);
+    const bool has_lf = bytes_contain(first, '\n');
+    undecided |= !has_lf && first.size < FIRST_LINE_SEARCH;
     if (method) {
       if (!add_layer(input, method, error))
         return false;
@@ -242,6 +248,8 @@ static bool start(stream *input, brine_error *error) {
     } else {
       input->top->taken = bytes_equal(bytes_first(head, bom.size), bom) ? bom.size : 0;
       input->started = true;
+      if (!has_lf && text_count(first, '\r') > 1)
+        stream_end_lines_at_cr(input);
     }
   }
   return true;

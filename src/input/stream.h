@@ -1,5 +1,6 @@
 /* Buffered reading of a file, a pipe or memory. gzip, zstd and xz are unpacked on the way, UTF-16
- * with a BOM becomes UTF-8, and a leading BOM is dropped. */
+ * with a BOM becomes UTF-8, a leading BOM is dropped, and CR ends the lines of a text that starts with
+ * several and no LF. */
 #pragma once
 
 #include "base/bytes.h"

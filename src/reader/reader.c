@@ -98,7 +98,7 @@ static bool check_text(reading *job) {
   const char *kind = unreadable_kind(job->head);
   if (kind)
     return fail(job->error, "%s: is %s", job->name, kind);
-  /* Old Macs end lines in CR, though their spreadsheets may have LF inside a cell. */
+  /* The stream sees only plain cases: a spreadsheet that ends rows in CR may have LF inside a cell. */
   if (text_count(job->head, '\r') > 0 && !text_has(job->head, "\r\n") &&
       text_count(job->head, '\r') >= text_count(job->head, '\n'))
     stream_end_lines_at_cr(job->input);

@@ -242,7 +242,7 @@ def test_a_listing_that_nobody_reads_ends_quietly(arguments):
 @pytest.mark.parametrize("first, reported", [(b"tulip7", True), (b"rose", False)])
 def test_a_failed_run_reports_only_if_it_found_weak_accounts(first, reported):
     """The wordlist breaks off well after its first word has been tested."""
-    Path("cut.gz").write_bytes(gzip.compress(first + b"\n" + b"filler\n" * 3_000_000, 1)[:-20])
+    Path("cut.gz").write_bytes(gzip.compress(first + b"\n" + (b"x" * 59 + b"\n") * 400_000, 1)[:-20])
     done = brine("audit", "users", "-w", "cut.gz", "--device", "cpu", "-o", "report.json")
     assert done.returncode == 2 and b"cut short" in done.stderr
     assert Path("report.json").exists() == reported

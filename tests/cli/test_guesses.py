@@ -50,6 +50,13 @@ def test_lines_are_literal(pack):
     assert guesses("-w", "words", "-w", "-", stdin=pack(LINES)) == WORDS + WORDS
 
 
+@pytest.mark.parametrize("option, text", [("-w", b"a\nb\n"), ("-r", b"# two\nu\n$1\n"), ("-m", b"?d\nab,?1\n")])
+def test_lines_may_end_in_cr(option, text):
+    Path("usual").write_bytes(text)
+    Path("old").write_bytes(text.replace(b"\n", b"\r"))
+    assert guesses(option, "old") == guesses(option, "usual")
+
+
 def test_a_broken_hex_word_is_taken_as_written():
     assert texts("-w", write("words", ["$HEX[4]", "$HEX[zz]"]), "-m", "<?w") == ["<$HEX[4]", "<$HEX[zz]"]
 
