@@ -64,7 +64,7 @@ static void restore_progress(keeper *keep) {
   }
 }
 
-static void seek_lost_passwords(keeper *keep) {
+static bool seek_lost_passwords(keeper *keep) {
   run *r = keep->r;
   bool any_left = false;
   for (uint32_t hash = 0; hash < r->db->hashes.count; hash++)
@@ -74,12 +74,11 @@ static void seek_lost_passwords(keeper *keep) {
     const bool useful = result->unconfirmed || (any_left && guess_plan_is_built_in(r->plan));
     const bool searching = result->searches > 0 && useful;
     result->sought = result->weak && (searching || (r->reveal && !result->password));
-    r->earlier_groups = (uint32_t)larger(r->earlier_groups, result->password_group);
-    if (searching) {
-      result->searches--;
-      session_save_weak(&keep->kept, hash, result);
-    }
+    result->searches -= searching;
+    if (searching && !array_push(&keep->searching, hash))
+      return false;
   }
+  return true;
 }
 
 static bool restore(keeper *keep, brine_error *error) {
@@ -96,7 +95,8 @@ static bool restore(keeper *keep, brine_error *error) {
   session_recognise_hashes(&keep->kept);
   session_read_progress(&keep->kept);
   restore_progress(keep);
-  seek_lost_passwords(keep);
+  r->earlier_groups = keep->kept.last_group;
+  keep->kept.lacked_memory |= !seek_lost_passwords(keep);
   if (keep->asked_for)
     session_save_accounts(&keep->kept);
   session_save_run(&keep->kept, false);
@@ -154,6 +154,13 @@ static bool is_spread(const run *r, uint32_t hash) {
 
 static bool list_weak(keeper *keep, change_list *changes) {
   const run *r = keep->r;
+  /* A search counts only now, so that runs which are killed at once do not use them up. */
+  for (; keep->searching.count > 0; keep->searching.count--) {
+    const uint32_t hash = keep->searching.items[keep->searching.count - 1];
+    if (!array_push(changes, (change){hash, *result_of(keep, hash)}))
+      return false;
+  }
+
   size_t waiting = 0;
   for (size_t i = 0; i < keep->unspread.count; i++) {
     const uint32_t hash = keep->unspread.items[i];
@@ -255,6 +262,7 @@ void keeper_close(keeper *keep) {
   session_close(&keep->kept);
   free(keep->path);
   free(keep->people);
+  free(keep->searching.items);
   free(keep->unspread.items);
   *keep = (keeper){.r = keep->r};
 }

@@ -12,7 +12,8 @@ typedef struct {
   bool asked_for, is_open, finished;
   uint32_t *people; /* for each hash, a code of what its personal guesses are made from */
   size_t weak_saved;
-  ARRAY(uint32_t) unspread; /* saved as weak before the other accounts had tried their passwords */
+  ARRAY(uint32_t) searching; /* weak hashes that this run tests again, until its first save */
+  ARRAY(uint32_t) unspread;  /* saved as weak before the other accounts had tried their passwords */
   double next_save;
 } keeper;
 

@@ -76,6 +76,7 @@ bool session_next_weak(session *kept, sqlite3_stmt *rows, uint32_t *number, outc
                       .searches = (uint8_t)sql_number(rows, 7),
                       .weak = true,
                       .known_before = true};
+  kept->last_group = (uint32_t)larger(kept->last_group, result->password_group);
   return true;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
   /* The file numbers its hashes from 1. */
   uint32_t *numbers; /* for each of the audit's, or 0 while it has none */
   uint32_t last_number;
+  uint32_t last_group;       /* of passwords, in the file as it was read */
   ARRAY(uint32_t) unwritten; /* the audit's hashes that took the last numbers */
 
   ARRAY(progress_record) progress; /* by number */

@@ -136,6 +136,24 @@ def test_an_account_joins_the_group_of_a_password_from_an_earlier_run():
     assert groups["a"] == groups["b"] is not None
 
 
+def test_a_hash_that_was_away_shares_no_group_with_another_password():
+    first, second = {"a": pbkdf2("tulip1")}, {"b": pbkdf2("tulip2", 1)}
+    audit(first)
+    audit(second)
+    assert column(audit(first | second), "password_group") == {"a": None, "b": None}
+
+
+def test_a_password_that_was_not_yet_passed_on_is_found_again():
+    command = ["audit", "hashes", "--session", "kept", "--time", "2m"]
+    write("hashes", [f"quorvane:{pbkdf2('quorvane1')}"])
+    report(*command)
+    with closing(sqlite3.connect("kept", isolation_level=None)) as db:
+        db.execute("UPDATE weak SET searches = 1")
+    write("hashes", [f"quorvane:{pbkdf2('quorvane1')}", f"bo:{pbkdf2('quorvane1', 1)}"])
+    assert verdicts(report(*command)) == {"quorvane": "weak", "bo": "weak"}
+    assert query("kept", "SELECT DISTINCT searches FROM weak") == [(0,)]
+
+
 def test_a_report_gives_the_advice_of_the_runs_policy():
     policy = write("policy", ["accept bcrypt cost=17", "prefer lemon curd", "salt 23"])
     hashes = write("hashes", [f"a:{bcrypt('other')}", f"b:{pbkdf2('other')}"])
