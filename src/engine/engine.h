@@ -207,6 +207,7 @@ struct run {
 
   hit *first_hit, *last_hit;
   unsigned confirming, canaries;
+  unsigned borrowed_hits; /* open ones whose passwords may have come from another account */
   guess_block *found; /* distinct passwords, without pepper */
   lookup found_lookup;
   ARRAY(uint32_t) found_groups; /* the password group of each */

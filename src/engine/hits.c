@@ -74,6 +74,8 @@ static hit *new_hit(hit fields, bytes password) {
 static void count_open(run *r, const hit *open, int change) {
   const target_state *owner = target_of(r, open->hash);
   r->hashes[open->hash].open_hits += (unsigned)change;
+  if (open->origin == BRINE_ORIGIN_REUSED || open->origin == BRINE_ORIGIN_OWN_NAME)
+    r->borrowed_hits += (unsigned)change;
   if (open->source == HIT_CANARY)
     r->canaries += (unsigned)change;
   else if (open->source == HIT_FROM_POTFILE && owner)

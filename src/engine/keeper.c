@@ -143,7 +143,11 @@ typedef struct {
 
 typedef ARRAY(change) change_list;
 
+/* Whether all other accounts have tried a hash's password. One that it opened counts only once that is
+ * recorded, since no later run would come upon the password there. */
 static bool is_spread(const run *r, uint32_t hash) {
+  if (r->borrowed_hits > 0)
+    return false;
   for (size_t i = 0; i < r->classes.count; i++) {
     const cost_class *class = &r->classes.items[i];
     if (class->live > 0 && !class->reason && class->found_done < r->hashes[hash].password_number)
