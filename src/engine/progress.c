@@ -10,7 +10,8 @@ static double nominal_rate(run *r, cost_class *class) {
   double rate = 0;
   for (size_t i = 0; i < r->stations.count; i++) {
     const station *at = &r->stations.items[i];
-    if (schedule_may_run(r, class, at))
+    const bool is_broken = at->traits.units == 0; /* and soon dropped */
+    if (!is_broken && schedule_may_run(r, class, at))
       rate += class->algorithm->shape(class->costliest, &at->traits).rate * at->traits.threads;
   }
   return rate;

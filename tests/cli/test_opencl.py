@@ -107,7 +107,7 @@ def test_a_broken_device_is_named_and_passed_over(fault):
     assert devices[0].startswith("cpu") and "opencl:0" not in devices
     assert any("opencl:0" in line and cause in line for line in messages.decode().splitlines()), messages
 
-    done = brine(*AUDIT, "--device", "opencl", env=mocked(**settings))
+    done = brine(*AUDIT, "--device", "opencl", "--time", "9m", env=mocked(**settings))
     assert done.returncode == 2 and "opencl:0" in done.stderr.decode() and cause in done.stderr.decode()
 
 
