@@ -13,7 +13,7 @@ def is_present(device):
 
 
 @pytest.mark.parametrize("part", ["vectors.tsv", "files"])
-@pytest.mark.parametrize("device", ["cpu", "cuda", "opencl"])
+@pytest.mark.parametrize("device", ["cpu", "cuda", pytest.param("opencl", marks=pytest.mark.once)])
 def test_corpus(device, part):
     if not is_present(device):
         pytest.skip(f"no {device} device")
