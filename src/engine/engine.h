@@ -177,11 +177,10 @@ struct run {
   guess_plan *plan;
   pepper pepper;
   uint8_t plan_id[PLAN_ID_SIZE];
-  bool has_plan_id;
   device_source *source;
   char *device_names;
   unsigned threads;
-  bool reveal;
+  bool reveal, has_plan_id;
   double began, time_limit; /* the limit is 0 for none */
 
   ARRAY(cost_class) classes;
@@ -196,11 +195,12 @@ struct run {
   pthread_mutex_t lock;
   pthread_cond_t changed;
   atomic_bool stopping;
+  bool failed;
   bool ready;     /* the stations are there */
   bool closed;    /* the results are final */
   bool abandoned; /* the caller's thread has left */
-  worker *workers;
   unsigned thread_count;
+  worker *workers;
   device_choice choice;
   ARRAY(station) stations; /* this machine's CPU is first: it alone confirms hits */
   uint32_t liars;          /* the station_bit of each that has lied */
@@ -208,7 +208,7 @@ struct run {
   hit *first_hit, *last_hit;
   unsigned confirming, canaries;
   unsigned borrowed_hits; /* open ones whose passwords may have come from another account */
-  guess_block *found; /* distinct passwords, without pepper */
+  guess_block *found;     /* distinct passwords, without pepper */
   lookup found_lookup;
   ARRAY(uint32_t) found_groups; /* the password group of each */
   uint32_t earlier_groups;      /* password groups that a session brought */
@@ -218,7 +218,6 @@ struct run {
   uint64_t evaluations;
   double first_batch, last_result;
   ARRAY(brine_error) messages; /* for the caller's thread to pass on */
-  bool failed;
   brine_error failure;
 };
 
