@@ -160,8 +160,9 @@ static void save_inputs(session *kept) {
   sql_run(&kept->file, "DELETE FROM inputs", "");
   for (uint64_t i = 0; i < db->inputs.count; i++) {
     const brine_input *input = &db->inputs.items[i];
-    sql_run(&kept->file, "INSERT INTO inputs VALUES (?, ?, ?, ?, ?)", "itttt", i, input->name, input->format,
-            input->account_field, input->hash_field);
+    sql_run(&kept->file, "INSERT INTO inputs VALUES (?, ?, ?, ?, ?, ?, ?)", "ittttit", i, input->name,
+            input->format, input->account_field, input->hash_field, (uint64_t)input->other_hashes,
+            input->other_fields);
   }
 }
 

@@ -21,12 +21,15 @@ static void read_run(session *kept) {
 }
 
 static void read_inputs(session *kept) {
-  sqlite3_stmt *rows = sql_query(
-      &kept->file, "SELECT coalesce(name, ''), format, account_field, hash_field FROM inputs ORDER BY number",
-      "");
+  sqlite3_stmt *rows =
+      sql_query(&kept->file,
+                "SELECT coalesce(name, ''), format, account_field, hash_field, other_hashes, other_fields"
+                " FROM inputs ORDER BY number",
+                "");
   while (sql_next(&kept->file, rows)) {
-    const brine_input input = {session_text(kept, rows, 0), session_text(kept, rows, 1),
-                               session_text(kept, rows, 2), session_text(kept, rows, 3), .accounts = 0};
+    const brine_input input = {session_text(kept, rows, 0),         session_text(kept, rows, 1),
+                               session_text(kept, rows, 2),         session_text(kept, rows, 3),
+                               .other_hashes = sql_number(rows, 4), session_text(kept, rows, 5)};
     session_needs(kept, array_push(&kept->audit->db.inputs, input));
   }
 }

@@ -21,7 +21,8 @@ static const char tables[] =
     "CREATE TABLE progress (plan, page, records, PRIMARY KEY (plan, page));"
     "CREATE TABLE run (plan, policy, finished, evaluations, microseconds, devices);"
     "CREATE TABLE advice (topic, sentence);"
-    "CREATE TABLE inputs (number INTEGER PRIMARY KEY, name, format, account_field, hash_field);"
+    "CREATE TABLE inputs (number INTEGER PRIMARY KEY, name, format, account_field, hash_field,"
+    "  other_hashes, other_fields);"
     "CREATE TABLE accounts (page INTEGER PRIMARY KEY, records);";
 
 void sql_fail(sql_file *file, const char *cause) {

@@ -162,6 +162,13 @@ def test_a_report_gives_the_advice_of_the_runs_policy():
     assert brine("report", "kept").stdout == first
 
 
+def test_a_report_describes_the_inputs_as_the_run_did():
+    rows = ["user,password,token", f"a,{bcrypt('other')},{bcrypt('other', 1)}"]
+    first = report("audit", write("users.csv", rows), "-m", "?d", "--session", "kept")
+    assert first["inputs"][0]["other_hashes"] == 1
+    assert report("report", "kept")["inputs"] == first["inputs"]
+
+
 def test_thousands_of_accounts_come_back_in_another_order():
     accounts = {f"u{i}": pbkdf2("other" if i % 97 else "tulip1", i) for i in range(2500)}
     first = audit(accounts, words=WORDS[:3])
