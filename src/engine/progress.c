@@ -86,7 +86,10 @@ void progress_forecast(run *r) {
     most = fmax(most, depth);
   }
   char low[32], high[32];
-  if (most < 2 * least + 1)
+  if (least < 1 && total != 0)
+    run_say(r, "the time allows less than one guess an account%s, so some may stay untested",
+            most < 1 ? "" : " on the costliest hashes");
+  else if (most < 2 * least + 1)
     run_say(r, "the time allows about %s guesses an account", spell_roughly(least, low));
   else
     run_say(r, "the time allows about %s guesses an account on the costliest hashes, and %s on the cheapest",

@@ -128,6 +128,11 @@ def test_a_signal_ends_the_run_with_a_true_report(kind, stop):
     assert [(e["verdict"], e["guesses"]) for e in json.loads(output)["accounts"]] == [("untested", 0)]
 
 
+def test_too_little_time_for_one_guess_is_announced():
+    done = brine("audit", write("hashes", [ENDLESS["library"]]), "--time", "2s")
+    assert b"less than one guess" in done.stderr
+
+
 def test_a_stalled_pipe_has_its_words_tested_and_obeys_the_time():
     hashes = write("hashes", [f"a:{bcrypt('early')}", f"b:{pbkdf2('never')}"])
     command = [BRINE, "audit", hashes, "-w", "-", "--time", "3s", "--format", "json"]
