@@ -8,31 +8,39 @@ enum {
   HOT_MOVES = 30000,
   COLD_MOVES = 2500,
   HOP_MOVES = 2 * HOT_MOVES + COLD_MOVES,
-  SETBACK_CHANCE = 350, /* For each gate by which a hop ends above the walker's best. */
+  SETBACK_CHANCE = 350, /* For each gate by which a hop ends above its start. */
+  MAX_SETBACK = 3,
   QUICK_SCHEDULE_STEPS = 3000,
   FULL_SCHEDULE_STEPS = 200000,
 };
 
-/* Circuits lose their structure above a certain heat, and keep it for good well below. Small ones
- * turn up in between, so each hop draws a heat from around that point. */
 static const struct {
   int least_heat;
   int most_heat;
-  int headroom;
+  int headroom; /* How far a hop may climb above the walker's best. */
 } climates[SET_COUNT] = {
-    [SET_LUT3] = {12, 50, 9},
-    [SET_LOGIC] = {80, 220, 22},
-    [SET_SELECT] = {25, 90, 14},
+    [SET_LUT3] = {6, 70, 9},
+    [SET_LOGIC] = {40, 260, 22},
+    [SET_SELECT] = {12, 120, 14},
 };
+
+/* A circuit loses its structure above a certain heat, which is higher the better it is, and hardly
+ * changes well below. These steps settle where about one hop in four loses it. */
+static void adapt_heat(search_walker *walker, const netlist *outcome) {
+  const gate_set set = outcome->set;
+  const bool melted = outcome->count > walker->current.count + 1;
+  if (melted && walker->heat > climates[set].least_heat)
+    walker->heat -= 1 + walker->heat / 8;
+  else if (!melted && walker->heat < climates[set].most_heat)
+    walker->heat += 1 + walker->heat / 28;
+}
 
 /* Heats the walker's circuit and cools it again. Returns whether the result is its best so far. */
 static bool hop(search_walker *walker, random_source *random) {
-  const gate_set set = walker->current.set;
-  const int spread = climates[set].most_heat - climates[set].least_heat;
   const walk_stretch hot = {
       .moves = HOT_MOVES,
-      .heat = climates[set].least_heat + random_below(random, spread),
-      .ceiling = netlist_cost(&walker->best) + climates[set].headroom,
+      .heat = walker->heat,
+      .ceiling = netlist_cost(&walker->best) + climates[walker->best.set].headroom,
   };
   netlist circuit = walker->current;
   netlist smallest;
@@ -41,6 +49,7 @@ static bool hop(search_walker *walker, random_source *random) {
   walk(&circuit, &smallest, random, hot);
   walk(&smallest, &circuit, random, (walk_stretch){.moves = COLD_MOVES});
   circuit = smallest;
+  adapt_heat(walker, &circuit);
 
   if (circuit.count <= walker->best.count) {
     walker->hops_at_best = circuit.count < walker->best.count ? 1 : walker->hops_at_best + 1;
@@ -52,7 +61,7 @@ static bool hop(search_walker *walker, random_source *random) {
     accepted &= random_chance(random, SETBACK_CHANCE);
   if (accepted)
     walker->current = circuit;
-  if (walker->current.count > walker->best.count + 3)
+  if (walker->current.count > walker->best.count + MAX_SETBACK)
     walker->current = walker->best;
   return false;
 }
@@ -89,6 +98,7 @@ void search(search_walker *walkers, int count, int64_t moves, random_source *ran
   for (int i = 0; i < count; i++) {
     walkers[i].best = walkers[i].current;
     walkers[i].hops_at_best = 0;
+    walkers[i].heat = 2 * climates[walkers[i].best.set].least_heat;
   }
   for (; count > 1; count = (count + 1) / 2) {
     for (int64_t i = 0; i < hops_per_round; i++)

@@ -7,6 +7,7 @@
 typedef struct {
   netlist current;
   netlist best;
+  int heat;
   int hops_at_best; /* Breaks ties: a cost that is reached often has more ways down. */
 } search_walker;
 
