@@ -44,7 +44,8 @@ foreach name, flags : kernel_files
     kernel_libraries += static_library(
       name + '_' + isa,
       source,
-      c_args: isa_flags + flags + ['-DKERNEL_TABLE=@0@_@1@'.format(name, isa)],
+      # Tracking variables through unrolled code makes compiling up to ten times slower.
+      c_args: isa_flags + flags + ['-g1', '-DKERNEL_TABLE=@0@_@1@'.format(name, isa)],
       include_directories: includes,
       gnu_symbol_visibility: 'hidden',
     )

@@ -33,7 +33,7 @@ void brine_cancel(brine_audit *audit) {
 }
 
 uint64_t blurred_rank(uint64_t rank) {
-  uint64_t power = 1;
+  uint64_t power = 10; /* "1" would name the first guess */
   while (power < rank && power <= UINT64_MAX / 10)
     power *= 10;
   return power;

@@ -20,5 +20,5 @@ struct brine_audit {
   ARRAY(const char *) devices;
 };
 
-/* The least power of ten that is not below a rank: what may be shown of it without --reveal. */
+/* The least power of ten, from 10, that is not below a rank: what may be shown of it without --reveal. */
 uint64_t blurred_rank(uint64_t rank);

@@ -104,6 +104,11 @@ def test_random_mixes_give_the_planted_ranks(seed):
     }
 
 
+def test_a_hidden_rank_of_one_does_not_name_the_first_word():
+    result = report("audit", write("hashes", [f"a:{bcrypt('word0')}"]), "-w", write("words", WORDS))
+    assert guesses(result) == {"a": 10}
+
+
 def test_the_first_of_repeated_words_gives_the_rank():
     assert guesses(audit({"a": bcrypt("same")}, ["other"] + ["same"] * 200, "--threads", 4)) == {"a": 2}
 
