@@ -1,7 +1,7 @@
 #include "algorithm/algorithm.h"
 
-extern const algorithm bcrypt_algorithm, argon2_algorithm, pbkdf2_sha1_algorithm,
-    pbkdf2_sha256_algorithm, pbkdf2_sha512_algorithm, des_algorithm, crypt_algorithm;
+extern const algorithm bcrypt_algorithm, argon2_algorithm, pbkdf2_sha1_algorithm, pbkdf2_sha256_algorithm,
+    pbkdf2_sha512_algorithm, des_algorithm, crypt_algorithm;
 
 const algorithm *algorithm_of(const hash_spec *hash) {
   static const algorithm *const table[ALGORITHM_COUNT] = {
