@@ -35,8 +35,11 @@ static void on_stop_signals(void (*handler)(int), int flags) {
     sigaction(SIGHUP, &action, NULL);
 }
 
-/* hashcat's -m names a hash type. Taken as a mask it is one guess, which everything would survive. */
-static void warn_of_hash_types(brine_strings masks) {
+static void warn_of_misunderstandings(const brine_guess_options *guesses) {
+  const brine_strings masks = guesses->masks;
+  if (guesses->context.count > 0 && guesses->wordlists.count + guesses->rules.count + masks.count > 0)
+    say("--context is for the built-in plan, and has no effect beside -w, -r or -m");
+  /* hashcat's -m names a hash type. Taken as a mask it is one guess, which everything would survive. */
   for (size_t i = 0; i < masks.count; i++) {
     const size_t digits = strspn(masks.items[i], "0123456789");
     if (digits > 0 && digits <= 5 && !masks.items[i][digits])
@@ -54,7 +57,7 @@ static bool guess(brine_audit *audit, const settings *chosen, audit_runner run, 
   options.context = &shown;
   options.guesses.on_warning = meter_say;
   options.guesses.warning_context = &shown;
-  warn_of_hash_types(options.guesses.masks);
+  warn_of_misunderstandings(&options.guesses);
 
   cancellable = audit;
   on_stop_signals(cancel, SA_RESTART);

@@ -12,8 +12,8 @@ typedef struct {
   byte_array line;  /* with ASCII for its box-drawing characters */
   byte_array above; /* outside a table: the last line, which a rule under it makes the header */
   uint64_t above_number;
-  ARRAY(size_t) bars;     /* of the header, in characters from the left */
-  byte_array gapped_rule; /* under the header, if only spaces part the columns */
+  ARRAY(size_t) bars; /* of the header, in characters from the left */
+  ARRAY(size_t) gaps; /* likewise, where only spaces part the columns */
   field_list fields;
   uint64_t going_on, hashes; /* bits of the last row's fields */
   bool in_table;
@@ -81,16 +81,13 @@ static bool starts_character(uint8_t byte) {
   return (byte & 0xc0) != 0x80;
 }
 
-/* Writes a bar before each column of a gapped rule, at the first space from there on. */
+/* Writes a bar in each gap, or at the first space after it. */
 static bool draw_bars(const aligned *to, byte_array *line) {
-  const bytes rule = byte_array_view(&to->gapped_rule);
   if (line->count == 0 || is_row_count(text_trim(byte_array_view(line))))
     return true;
   size_t at = 0, characters = 0;
-  for (size_t gap = 0; gap + 1 < rule.size; gap++) {
-    if (rule.data[gap] != ' ' || rule.data[gap + 1] != '-')
-      continue;
-    while (at < line->count && (characters < gap || line->items[at] != ' '))
+  for (size_t i = 0; i < to->gaps.count; i++) {
+    while (at < line->count && (characters < to->gaps.items[i] || line->items[at] != ' '))
       characters += starts_character(line->items[at++]);
     if (at < line->count)
       line->items[at] = '|';
@@ -184,7 +181,7 @@ static bool settle_above(aligned *to, bytes line) {
     return grid_start(&to->grid, above, &to->fields, true);
   }
   if (!has_hash && !(is_boxed && bytes_start_with(line, "|")))
-    return true;
+    return sheet_pass_line(&to->grid.sheet, to->above_number, above);
   to->in_table = true;
   to->grid.width = to->fields.count;
   return grid_start(&to->grid, bytes_of(""), NULL, false) &&
@@ -211,9 +208,11 @@ static bool part_columns(aligned *to) {
   const bytes line = byte_array_view(&to->line), trimmed = text_trim(line);
   if (to->in_table || !is_gapped_rule(trimmed))
     return trimmed.size == 0 || is_rule(trimmed) || draw_bars(to, &to->line);
-  to->gapped_rule.count = 0;
-  return (byte_array_append(&to->gapped_rule, line) || fail_memory(to->grid.sheet.job->error)) &&
-         draw_bars(to, &to->above);
+  to->gaps.count = 0;
+  for (size_t i = (size_t)(trimmed.data - line.data); i + 1 < line.size; i++)
+    if (line.data[i] == ' ' && line.data[i + 1] == '-' && !array_push(&to->gaps, i))
+      return fail_memory(to->grid.sheet.job->error);
+  return draw_bars(to, &to->above);
 }
 
 static bool take_line(aligned *to, bytes line, uint64_t number) {
@@ -229,7 +228,7 @@ static bool take_line(aligned *to, bytes line, uint64_t number) {
   if (is_row_count(trimmed)) {
     to->in_table = false;
     to->record_separator = 0;
-    to->gapped_rule.count = 0;
+    to->gaps.count = 0;
     return true;
   }
   if (to->record_separator)
@@ -254,7 +253,7 @@ bool aligned_read(reading *job) {
   free(to.line.items);
   free(to.above.items);
   free(to.bars.items);
-  free(to.gapped_rule.items);
+  free(to.gaps.items);
   free(to.fields.items);
   return sheet_finish(&to.grid.sheet, ok);
 }

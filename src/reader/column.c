@@ -96,10 +96,21 @@ static password_claim last_resort_if(bool condition) {
   return condition ? CLAIM_LAST_RESORT : CLAIM_NONE;
 }
 
+static bool has_hash_shape(const column *field) {
+  return mostly(field, field->hashes + field->broken + field->maybes);
+}
+
+static password_claim claim_by_values(const column *field, account_rank names, circumstances given) {
+  if (field->hashes > 0 && has_hash_shape(field))
+    return CLAIM_HASHES;
+  if (given.table_is_alone)
+    return last_resort_if(field->hashes > 0 || has_hash_shape(field));
+  return last_resort_if(often(field, field->hashes) && names >= RANK_EMAIL);
+}
+
 static password_claim claim_of(const column *field, circumstances given) {
   const sheet_table *owner = field->table;
   const account_rank names = owner->account ? owner->account->rank : RANK_NONE;
-  const bool has_shape = mostly(field, field->hashes + field->broken + field->maybes);
   const bool is_of_accounts = given.table_is_alone || (names >= RANK_USER && !owner->needs_hashes);
 
   switch (field->role) {
@@ -113,15 +124,11 @@ static password_claim claim_of(const column *field, circumstances given) {
   case ROLE_SECRET:
     if (field->hashes > 0)
       return CLAIM_NAME_AND_HASHES;
-    if (has_shape && is_of_accounts)
+    if (has_hash_shape(field) && is_of_accounts)
       return field->role == ROLE_HASH ? CLAIM_NAME_AND_SHAPE : CLAIM_LAST_RESORT;
     return last_resort_if(field->role == ROLE_HASH && given.table_is_alone);
   case ROLE_NONE:
-    if (field->hashes > 0 && has_shape)
-      return CLAIM_HASHES;
-    if (often(field, field->hashes) && names >= RANK_EMAIL)
-      return CLAIM_LAST_RESORT;
-    return last_resort_if((field->hashes > 0 || has_shape) && given.table_is_alone);
+    return claim_by_values(field, names, given);
   default:
     return last_resort_if(field->hashes > 0 && given.table_is_alone);
   }

@@ -261,11 +261,9 @@ typedef struct {
 
 static bool read_row(splitter *from) {
   csv_table *to = from->context;
-  if (from->line < to->header.line) {
-    const sheet_row above = {.line = from->line,
-                             .damage = "a hash stands above the header; were files joined?"};
-    return !scheme_holds_hash(byte_array_view(&from->text)) || sheet_start_row(&to->grid.sheet, above);
-  }
+  if (from->line < to->header.line) /* less its last separator */
+    return sheet_pass_line(&to->grid.sheet, from->line,
+                           bytes_first(byte_array_view(&from->text), from->text.count - 1));
   if (from->line == to->header.line && !to->is_past_titles) {
     to->is_past_titles = true;
     return grid_start(&to->grid, bytes_of(""), &from->fields, to->header.traits.known >= 2);

@@ -226,6 +226,12 @@ static bool is_other_credential(const json_tree *tree, const node *value) {
   return type && member(tree, value, "secretData") && names_other_credential(value_of(tree, type));
 }
 
+/* A scalar, or one in a wrapper whose key json_tree_key has dropped. */
+static bool is_single_value(const node *value) {
+  return value->kind == JSON_SCALAR ||
+         (value->kind == JSON_OBJECT && value->size == 2 && value[1].value == value[1].key);
+}
+
 /* Hands the last whole value to its container. */
 static bool adopt(json_tree *tree, size_t index) {
   frame *parent = tree->top;
@@ -239,9 +245,7 @@ static bool adopt(json_tree *tree, size_t index) {
   parent->children++;
   /* Under a key such as `password` it is a field; under any other, the key may be an account's name. */
   parent->with_passwords += child->contents & HAS_PASSWORD && !role_is_secret(child->role);
-  const bool is_value = child->kind == JSON_SCALAR ||
-                        (child->kind == JSON_OBJECT && child->size == 2 && child[1].value == child[1].key);
-  parent->is_account |= is_value && child->contents & HAS_LOGIN;
+  parent->is_account |= is_single_value(child) && child->contents & HAS_LOGIN;
   const bool is_long = tree->nodes.count - parent->node > LONGEST_PART && !parent->is_account;
   return !(parent->is_list || is_long) || take_out_rows(tree);
 }

@@ -14,6 +14,7 @@ typedef struct {
   byte_array unfolded, decoded;
   uint64_t line; /* where the unfolded line starts */
   bool in_entry;
+  bool after_dn; /* with no empty line since */
 } ldif;
 
 bool ldif_recognise(bytes head) {
@@ -48,8 +49,14 @@ static bool take_attribute(ldif *to) {
   to->unfolded.count = 0;
   if (value.size == 0 || value.data[0] == '#' || text_is(value, "-"))
     return true;
+  const bytes whole = value;
   bytes name = bytes_split(&value, ':');
   name = bytes_split(&name, ';'); /* options follow, as in userPassword;binary */
+  if (!to->after_dn && role_of(name) == ROLE_NONE && is_account_line(whole)) {
+    to->in_entry = false;
+    return sheet_pass_line(&to->sheet, to->line, whole);
+  }
+  to->after_dn |= text_is(name, "dn");
   if (!value.data) {
     if (to->in_entry)
       sheet_damage_row(&to->sheet, "the entry has a line that is not an attribute");
@@ -88,6 +95,7 @@ static bool take_line(ldif *to, bytes line) {
     if (!take_attribute(to))
       return false;
     to->line = stream_line_number(job->input);
+    to->after_dn &= line.size > 0;
   }
   /* The rest of a photograph or a certificate is of no use. */
   return to->unfolded.count > 2 * SHEET_LONGEST_VALUE || byte_array_append(&to->unfolded, line) ||

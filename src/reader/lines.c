@@ -71,6 +71,12 @@ static bool find_entry(bytes line, entry *found) {
   return found->tail_fields == 0 && found->password.size > 1 && found->name.data;
 }
 
+bool is_account_line(bytes line) {
+  entry found;
+  return find_entry(text_trim(line), &found) && (scheme_holds_hash(line) || is_system_entry(&found) ||
+                                                 (found.name.data && found.likeness != LIKE_NOTHING));
+}
+
 unsigned lines_score(bytes head) {
   unsigned score = 0;
   entry found;

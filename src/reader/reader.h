@@ -42,5 +42,8 @@ static inline unsigned split_score(hash_likeness best, bool has_several_fields) 
   return (best == LIKE_HASH ? 6U : 1U) + has_several_fields;
 }
 
+/* True for a line with a hash in it, or one of shadow's or passwd's. */
+bool is_account_line(bytes line);
+
 unsigned lines_score(bytes head);
 unsigned csv_score(const reading *job);

@@ -179,6 +179,12 @@ void sheet_damage_row(sheet *to, const char *damage) {
     to->rows.items[to->rows.count - 1].damage = damage;
 }
 
+bool sheet_pass_line(sheet *to, uint64_t number, bytes line) {
+  const sheet_row lost = {.line = number,
+                          .damage = "the line is not of the file's format; were files joined?"};
+  return !is_account_line(line) || sheet_start_row(to, lost);
+}
+
 bool sheet_add_row(sheet *to, sheet_row row, layout *order, const field_list *fields) {
   if (!sheet_start_row(to, row))
     return false;

@@ -59,6 +59,9 @@ bool sheet_start_row(sheet *to, sheet_row row);
 bool sheet_put(sheet *to, column *field, bytes value);
 void sheet_damage_row(sheet *to, const char *damage);
 
+/* For a line that is no part of any table. If it looks like an account's, it is counted as a damaged one. */
+bool sheet_pass_line(sheet *to, uint64_t number, bytes line);
+
 /* A whole row, by position. Nameless columns are added to the layout as needed. */
 bool sheet_add_row(sheet *to, sheet_row row, layout *order, const field_list *fields);
 

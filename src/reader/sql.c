@@ -307,7 +307,19 @@ static bool add_loose_password(dump *from) {
          sheet_put(&from->sheet, password, token(from));
 }
 
+/* No statement has a hash straight after a colon, but a `user:hash` file that was joined to the dump has. */
+static bool at_foreign_line(dump *from) {
+  if (!at_sign(from, ':'))
+    return false;
+  bytes ahead = sql_line_ahead(&from->tokens);
+  return scheme_likeness(text_trim(bytes_split(&ahead, ':'))) != LIKE_NOTHING;
+}
+
 static bool take_statement_part(dump *from) {
+  if (at_foreign_line(from))
+    return fail(from->sheet.job->error,
+                "%s: line %" PRIu64 " is not SQL; if files were joined, give them apart",
+                from->sheet.job->name, from->tokens.token_line);
   if (take_word(from, "INSERT") || take_word(from, "REPLACE"))
     return take_insert(from);
   if (take_word(from, "COPY"))

@@ -8,6 +8,7 @@
 
 #define END (-1)
 #define LONGEST_DOLLAR_TAG 64
+#define LINE_AHEAD 512
 
 static int refill_and_look(sql_lexer *from, size_t ahead) {
   stream_skip(from->job->input, from->at);
@@ -203,6 +204,12 @@ void sql_advance(sql_lexer *from) {
   from->kind = read_token(from);
   if (from->failed)
     from->kind = TOKEN_END;
+}
+
+bytes sql_line_ahead(sql_lexer *from) {
+  look(from, LINE_AHEAD);
+  bytes ahead = from->failed ? (bytes){0} : bytes_first(bytes_after(from->window, from->at), LINE_AHEAD);
+  return bytes_split(&ahead, '\n');
 }
 
 stream_status sql_raw_line(sql_lexer *from, bytes *line) {

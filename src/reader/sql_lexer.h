@@ -36,3 +36,6 @@ stream_status sql_raw_line(sql_lexer *from, bytes *line);
 
 /* What a backslash before this character stands for. */
 uint8_t sql_unescape(uint8_t character);
+
+/* The start of what follows the token on its line. Nothing is taken. */
+bytes sql_line_ahead(sql_lexer *from);

@@ -121,6 +121,10 @@ def test_a_hashcat_mode_is_noticed():
     assert b"-m takes a mask" in brine("audit", "users", "-m", "3200").stderr
 
 
+def test_a_context_that_has_no_effect_is_noticed():
+    assert b"--context is for the built-in plan" in brine("audit", "users", "-w", "words", "--context", "x").stderr
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_with_a_report_and_progress_is_live(number, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")

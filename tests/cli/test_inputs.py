@@ -65,6 +65,15 @@ def test_any_way_of_saving_gives_the_same_accounts(path):
         assert accounts(inspect(save(path.read_bytes()))) == expected, name
 
 
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_accounts_joined_to_a_file_of_another_format_are_not_lost(path):
+    alone = report("inspect", path)["summary"]["accounts"]
+    own, joined = path.read_bytes().rstrip() + b"\n", encode("ada:@B\nbo:@D\ncy:@A:1:0:9:7:::\n")
+    for content in (joined + own, own + b"\n" + joined):
+        done = brine("inspect", "-", "--format", "json", stdin=content)
+        assert done.returncode == 2 or json.loads(done.stdout)["summary"]["accounts"] >= alone + 3
+
+
 def as_csv(rows, draw):
     out = io.StringIO()
     out.write(draw.choice(["", "Staff, as of today\n\n", "sep=x\n"]))
