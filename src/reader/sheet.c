@@ -160,7 +160,8 @@ bool sheet_start_row(sheet *to, sheet_row row) {
   }
   to->window_size += sizeof(sheet_row);
   row.first_cell = to->cells.count;
-  return array_push(&to->rows, row) || fail_memory(to->job->error);
+  /* Even a row with no cells points among them. */
+  return (array_reserve(&to->cells, 1) && array_push(&to->rows, row)) || fail_memory(to->job->error);
 }
 
 bool sheet_put(sheet *to, column *field, bytes value) {
