@@ -123,7 +123,8 @@ static void put_chart(report *r) {
     return;
   put(&r->out,
       "<section id=\"effort\">\n<h2>Accounts found against guesses spent</h2>\n<ol class=\"chart\">\n");
-  for (size_t decade = 0; decade <= last_decade(view); decade++)
+  /* From 10 on, since a rank of one is not told apart. */
+  for (size_t decade = 1; decade <= larger(1, last_decade(view)); decade++)
     put_format(&r->out, "<li><b>%s</b><i style=\"--share:%u\"></i><span>%s</span></li>\n",
                grouped(view->found_within[decade]).text, percent(view->found_within[decade], weak),
                decade_phrase(decade).text);

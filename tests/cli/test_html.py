@@ -48,7 +48,7 @@ def test_the_page_tells_the_story(browser):
     assert texts(browser, "h1") == ["3 of 4 accounts have a weak password."]
     assert texts(browser, ".tiles b, .tiles span") == ["3", "weak", "1", "survived"]
     assert texts(browser, "#actions h3") == ["Reset the password of 3 accounts", "Low cost on 4 accounts"]
-    assert texts(browser, ".chart span") == ["1", "10", "100"] and texts(browser, ".chart b") == ["1", "1", "3"]
+    assert texts(browser, ".chart span") == ["10", "100"] and texts(browser, ".chart b") == ["1", "3"]
     assert texts(browser, "#shared li") == ["2 accounts bo, cy"]
     assert texts(browser, "#schemes .tag") == ["low cost"]
     assert names(browser) == ["ada", "bo", "cy", "di"]
