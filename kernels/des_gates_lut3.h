@@ -138,33 +138,33 @@ KERNEL_INLINE void des_sbox_5(word x1, word x2, word x3, word x4, word x5, word 
   *out4 = lut3(*out4, g18, g25, 0x69);
 }
 
-/* 24 gates, 13 registers. */
+/* 24 gates, 11 registers. */
 KERNEL_INLINE void des_sbox_6(word x1, word x2, word x3, word x4, word x5, word x6, word *out1, word *out2,
                               word *out3, word *out4) {
-  const word g7 = lut3(x3, x4, x1, 0x90);
-  const word g8 = lut3(x6, x5, g7, 0xb4);
-  const word g9 = lut3(x2, x4, g7, 0x8d);
-  const word g10 = lut3(g9, x3, x1, 0x12);
-  const word g11 = lut3(x4, x3, x1, 0x69);
-  const word g12 = lut3(x5, g8, g10, 0x96);
-  const word g13 = lut3(g8, x1, g9, 0x74);
-  const word g14 = lut3(g11, x6, g13, 0x70);
-  const word g15 = lut3(x5, g12, g14, 0x39);
-  const word g16 = lut3(x4, g15, g9, 0x2d);
-  const word g17 = lut3(g10, g16, g8, 0xb9);
-  const word g18 = lut3(x6, g17, g13, 0x37);
-  const word g19 = lut3(x4, x3, g18, 0x8f);
-  *out1 = lut3(*out1, g15, g19, 0x69);
-  const word g21 = lut3(g12, g16, g13, 0xdc);
-  const word g22 = lut3(x1, x3, g14, 0x37);
-  const word g23 = lut3(x2, g21, x1, 0xc2);
-  const word g24 = lut3(g17, g12, g22, 0x39);
-  *out4 = lut3(*out4, x2, g24, 0x69);
-  const word g26 = lut3(x2, g12, g18, 0xe9);
-  const word g27 = lut3(g26, g12, g8, 0xf4);
-  const word g28 = lut3(g8, g11, g23, 0xc3);
-  *out2 = lut3(*out2, g28, g23, 0x69);
-  *out3 = lut3(*out3, g28, g27, 0x69);
+  const word g7 = lut3(x2, x3, x1, 0xda);
+  const word g8 = lut3(x4, x3, x1, 0x69);
+  const word g9 = lut3(x5, g8, x3, 0x2c);
+  const word g10 = lut3(x6, x5, g9, 0x4b);
+  const word g11 = lut3(g10, g7, x3, 0x2d);
+  const word g12 = lut3(x5, g7, g11, 0x96);
+  const word g13 = lut3(g12, g9, g10, 0x83);
+  const word g14 = lut3(x2, x6, g12, 0xf8);
+  const word g15 = lut3(x2, g12, g8, 0x31);
+  const word g16 = lut3(x3, g15, x4, 0xce);
+  const word g17 = lut3(g13, g16, x4, 0x83);
+  const word g18 = lut3(x4, g13, g14, 0x4b);
+  const word g19 = lut3(g18, g10, g16, 0x3d);
+  const word g20 = lut3(x3, g13, g19, 0xea);
+  const word g21 = lut3(x2, g8, g10, 0x69);
+  *out1 = lut3(*out1, g21, g17, 0x5a);
+  const word g23 = lut3(g7, g18, g10, 0xb8);
+  const word g24 = lut3(x2, g23, g20, 0xb4);
+  const word g25 = lut3(g12, g23, g14, 0xdb);
+  *out4 = lut3(*out4, g12, g24, 0x69);
+  const word g27 = lut3(g12, g24, g25, 0x4d);
+  const word g28 = lut3(g27, g18, g23, 0xed);
+  *out3 = lut3(*out3, g21, g25, 0x69);
+  *out2 = lut3(*out2, g21, g28, 0x69);
 }
 
 /* 22 gates, 12 registers. */
