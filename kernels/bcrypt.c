@@ -2,6 +2,10 @@
  *
  * Each round waits for four S-box loads that depend on the round before. A GPU hides that wait with
  * every state that fits in local memory, a CPU by interleaving WAYS states in one thread. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPENCL_VERSION__)
+#pragma GCC optimize("no-tree-reassoc") /* gcc's own order of the XORs needs more registers */
+#endif
+
 #include "bcrypt_boxes.h"
 
 #define EACH_WAY(way)                                                                                        \

@@ -8,7 +8,7 @@ kernel_files = {
   'pbkdf2_sha256': sha_flags,
   'pbkdf2_sha512': [],
   'argon2': [],
-  'bcrypt': cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-reassoc'),
+  'bcrypt': ['-fno-tree-vectorize'],
   'des': [],
 }
 

@@ -92,6 +92,10 @@ static bool upload(queue *device, unsigned slot, const void *data, size_t data_s
 
 static const uint64_t *compute_marks(queue *device, const lane_list *lanes, uint64_t rounds) {
   const layout plan = layout_for(queue_traits(device));
+  if (plan.group_states == 0) {
+    queue_too_large(device);
+    return NULL;
+  }
   const size_t count = round_up(lanes->inputs.count, plan.group_states);
   /* A few lanes over, for second readings, must not shorten the launches. */
   const uint64_t step = larger(1, ROUNDS_PER_LAUNCH / larger(1, count / plan.states));
