@@ -5,6 +5,7 @@
 
 #define MOST_GUESSES_A_ROUND (1U << 30)
 #define MOST_PEOPLE_A_BLOCK 64
+#define ENOUGH_TEXT (32 * MIB)
 
 /* Milestones with no guesses take none of a batch's room, but they do take memory. */
 #define MOST_BARE_MILESTONES 65536
@@ -236,9 +237,11 @@ static bool add_span(const run *r, feed *source, uint32_t step, uint64_t *room, 
 }
 
 /* Whether to run what there is, rather than begin another round. */
-static bool enough_for_now(const run *r, const feed *source, batch_shape shape, uint64_t room) {
-  /* A sliced algorithm pays for each block of guesses that a batch touches. */
-  if (shape.guess_step > 1 && room < shape.pairs / 2)
+static bool enough_for_now(const run *r, const feed *source, batch_shape shape, uint64_t room,
+                           uint64_t text_made) {
+  /* A sliced algorithm pays for each block of guesses that a batch touches. On few salts it is also
+   * far faster than text is made, and a full batch would take seconds to begin. */
+  if (shape.guess_step > 1 && (room < shape.pairs / 2 || text_made >= ENOUGH_TEXT))
     return true;
   /* Waiting on a pipe with guesses in hand could leave them untested. */
   return room < shape.pairs && source->ran_short && guess_plan_depth(r->plan, GUESS_END) < 0;
@@ -261,16 +264,17 @@ static bool reserve_spans(const feed *source, batch_shape shape, job *into) {
 feed_status feed_fill(run *r, cost_class *class, batch_shape shape, job *into, brine_error *error) {
   feed *source = &class->feed;
   bool enough_memory = reserve_spans(source, shape, into);
-  for (uint64_t room = shape.pairs; enough_memory && room > 0 && !r->stopping;) {
+  for (uint64_t room = shape.pairs, text_made = 0; enough_memory && room > 0 && !r->stopping;) {
     if (into->ticket->entries.count > shape.pairs + MOST_BARE_MILESTONES)
       break;
     if (!source->round) {
-      if (enough_for_now(r, source, shape, room))
+      if (enough_for_now(r, source, shape, room, text_made))
         break;
       const guess_position before = source->reached;
       const feed_status status = begin_round(r, class, shape, error);
       if (status != FEED_MORE)
         return status;
+      text_made += source->round ? source->round->text.count : 0;
       if (source->round && !is_worth_a_round(source->round)) {
         end_round(source);
         /* A pipe is silent, so the worker may be of more use elsewhere. */

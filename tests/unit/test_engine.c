@@ -1,7 +1,7 @@
 /* The engine with devices that fail, miss or lie. Each is the CPU with a fault put in. */
 #include "unit.h"
 
-#include "algorithm/hash.h"
+#include "algorithm/algorithm.h"
 #include "base/error.h"
 #include "device/loan.h"
 #include "engine/run.h"
@@ -19,7 +19,7 @@ typedef enum { FAULT_MISSES, FAULT_DIES, FAULT_LIES } fault;
 static struct {
   fault kind;
   unsigned launches;
-  uint64_t false_mark;
+  uint64_t false_mark, batch_pairs;
   device_driver real, faulty;
   char messages[2048];
 } rig;
@@ -185,6 +185,52 @@ static void a_small_loan_passes_a_large_one_that_waits(void **state) {
   device_list_free(&list);
 }
 
+/* Stands for a large GPU: passes the self-test, then notes its first batch's size and gives up. */
+static queue_outcome note_first_batch(device *unit, uint64_t kind, batch *work) {
+  (void)unit;
+  if (kind != 0) {
+    __atomic_store_n(&rig.batch_pairs, batch_pairs(work), __ATOMIC_RELAXED);
+    return (queue_outcome){.status = QUEUE_FAILED};
+  }
+  const span *part = work->spans.items;
+  for (uint32_t guess = 0; guess < part->count; guess++) {
+    uint8_t digest[8];
+    algorithm_confirm(part->target->hash, (attempt){.password = guess_block_text(part->block, guess)},
+                      digest);
+    batch_check(work, (pair_id){0, guess}, 0, digest_mark((bytes){digest, sizeof digest}));
+  }
+  return (queue_outcome){0};
+}
+
+static bool with_large_gpu(const char *names, unsigned threads, bool want_gpu, device_choice *choice,
+                           brine_error *error) {
+  static const device_driver driver = {.run_batch = note_first_batch};
+  if (!with_faulty_device(names, threads, want_gpu, choice, error))
+    return false;
+  device *unit = choice->devices.items[1];
+  unit->driver = &driver;
+  unit->traits = (device_traits){
+      .is_gpu = true, .units = 132, .slices = 1, .warp = 32, .largest_group = 1024, .speed = 1, .threads = 1};
+  return true;
+}
+
+static void a_fast_device_does_not_wait_for_a_full_batch_of_text(void **state) {
+  (void)state;
+  memset(&rig, 0, sizeof rig);
+  brine_error error;
+  brine_audit *audit = brine_new(&error);
+  const bytes text = bytes_of("user:abMadeUpHashE\n");
+  assert_true(brine_read_memory(audit, "accounts", text.data, text.size, NULL, &error));
+  /* 30 million guesses, which would all fit in one batch. */
+  const brine_run_options options = {
+      .guesses.masks = {(const char *[]){"?d?d?d?w-and-a-long-tail-to-fill-it"}, 1},
+      .devices = "faulty",
+      .threads = 1};
+  assert_false(run_on(audit, &options, with_large_gpu, &error));
+  assert_in_range(rig.batch_pairs, 1, 5000000);
+  brine_free(audit);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_device_that_misses_is_dropped_before_real_work),
@@ -192,6 +238,7 @@ int main(void) {
       cmocka_unit_test(a_dead_devices_batch_is_redone_by_another),
       cmocka_unit_test(a_dead_devices_batch_that_none_redoes_has_not_survived),
       cmocka_unit_test(a_false_hit_is_not_reported_and_voids_the_devices_work),
+      cmocka_unit_test(a_fast_device_does_not_wait_for_a_full_batch_of_text),
       cmocka_unit_test(a_small_loan_passes_a_large_one_that_waits),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
