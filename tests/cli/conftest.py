@@ -34,6 +34,10 @@ def verdicts(result):
     return {entry["account"]: entry["verdict"] for entry in result["accounts"]}
 
 
+def passwords(result):
+    return {entry["account"]: entry.get("password") for entry in result["accounts"]}
+
+
 def write(name, lines):
     """A file of text or byte lines in the test's folder."""
     Path(name).write_bytes(b"".join((line.encode() if isinstance(line, str) else line) + b"\n" for line in lines))

@@ -4,12 +4,8 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import CORPUS, brine, report, verdicts, write
+from conftest import CORPUS, brine, passwords, report, verdicts, write
 from made_up import bcrypt, crypt, pbkdf2
-
-
-def passwords(result):
-    return {entry["account"]: entry.get("password") for entry in result["accounts"]}
 
 
 @pytest.mark.parametrize(("mode", "joined"), [("append", "42sec"), ("prepend", "sec42")])

@@ -1,18 +1,12 @@
 """descrypt, bigcrypt and BSDi crypt through the command, on hashes that libxcrypt wrote."""
 
-import ctypes
 import random
 
 import pytest
-from conftest import report, verdicts, write
+from conftest import passwords, report, verdicts, write
+from made_up import crypt
 
-LIBXCRYPT = ctypes.CDLL("libcrypt.so.1")
-LIBXCRYPT.crypt.restype = ctypes.c_char_p
 ALPHABET = "./0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-
-
-def crypt(password, setting):
-    return LIBXCRYPT.crypt(password.encode(), setting.encode()).decode()
 
 
 def bigcrypt(password, salt):
@@ -26,10 +20,6 @@ def bigcrypt(password, salt):
 
 def audit(hashes, *options):
     return report("audit", write("accounts", [f"{name}:{text}" for name, text in hashes.items()]), "--reveal", *options)
-
-
-def passwords(result):
-    return {entry["account"]: entry.get("password") for entry in result["accounts"]}
 
 
 @pytest.mark.parametrize("by_mask", [False, True])

@@ -5,7 +5,7 @@ import hashlib
 import hmac
 
 import pytest
-from conftest import report, verdicts, write
+from conftest import passwords, report, verdicts, write
 
 WORDS = ["", "tulip7", "x" * 64, "x" * 65, "y" * 128, "y" * 129, "z" * 1000, "päss wörd", "last"]
 
@@ -29,10 +29,6 @@ def scram(password, salt, iterations):
 def audit(hashes, *options, words=WORDS):
     accounts = write("accounts", [f"{name}:{text}" for name, text in hashes.items()])
     return report("audit", accounts, "-w", write("words", words), *options)
-
-
-def passwords(result):
-    return {entry["account"]: entry.get("password") for entry in result["accounts"]}
 
 
 def test_one_file_may_mix_hashes_counts_and_key_lengths():
