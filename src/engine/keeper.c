@@ -10,9 +10,10 @@
 #include <math.h>
 #include <unistd.h>
 
-/* Saves are spaced so that they take a hundredth of the time, within these bounds. */
+/* Saves are spaced so that they take a hundredth of the time, within these bounds. A salt with a hit that is
+ * not yet confirmed misses a save, so two pauses must fit in the ten seconds that a crash may lose. */
 #define LEAST_PAUSE 0.5
-#define MOST_PAUSE 7.0
+#define MOST_PAUSE 4.5
 
 /* A password from an account's own name or a pot file is not among the other accounts' guesses, and a
  * session without --reveal does not hold it. If the run ends before they have tried it, the next runs find it

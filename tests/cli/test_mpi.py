@@ -162,13 +162,13 @@ def assert_nothing_lost(result):
 
 @contextmanager
 def two_ranks_under_way(session_pattern, *options):
-    """Gives mpirun and its ranks' process ids, once some progress is saved."""
-    hashes_of({password: bcrypt(password) for password in [*PLANTED, "strong"]})
+    """Gives mpirun and its ranks' process ids, once each hash has some progress saved, which takes a few saves."""
+    hashes_of({password: bcrypt(password, cost=6) for password in [*PLANTED, "strong"]})
     noting_id = ["sh", "-c", 'echo $$ >"rank$OMPI_COMM_WORLD_RANK" && exec "$@"', "sh"]
     command = [*MPIRUN, "-n", "2", *noting_id, BRINE_MPI, *LONG_AUDIT, *options]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as launcher:
         try:
-            while not any(has_progress(path) for path in Path().glob(session_pattern)):
+            while not any(has_progress(path, len(PLANTED) + 1) for path in Path().glob(session_pattern)):
                 assert launcher.poll() is None
                 time.sleep(0.05)
             yield launcher, [int(Path(f"rank{rank}").read_text()) for rank in range(2)]

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import resource
 import signal
 import sqlite3
@@ -47,8 +48,18 @@ def running_until_saved(command, pattern):
             running.kill()
 
 
-def has_progress(path):
-    return query(path, "SELECT * FROM sqlite_schema") and query(path, "SELECT * FROM progress")
+def saved_offsets(page):
+    """A record is five numbers, of which the offset is the second, and two texts."""
+    number, text = rb"[\x80-\xff]*[\0-\x7f]", rb"(?:[\0\x01]|\x02[^\0]*\0)"
+    return re.findall(number + b"(" + number + b")" + 3 * number + 2 * text, page)
+
+
+def has_progress(path, hashes=1):
+    """Whether that many hashes are saved as weak, or as tested some way into the guesses."""
+    if not query(path, "SELECT * FROM sqlite_schema"):
+        return False
+    rows = query(path, "SELECT records FROM progress UNION ALL SELECT NULL FROM weak")
+    return sum(sum(at != b"\0" for at in saved_offsets(page)) if page else 1 for (page,) in rows) >= hashes
 
 
 def test_a_rerun_does_only_what_is_left():
