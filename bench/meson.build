@@ -2,6 +2,14 @@
 executable('sodium-argon2', 'sodium_argon2.c', include_directories: includes, dependencies: dependency('libsodium'))
 executable('library-rate', 'library_rate.c', dependencies: core)
 
+executable(
+  'instant-gpu',
+  'instant_gpu.c',
+  '../cli/main.c',
+  link_args: '-Wl,--wrap=devices_choose,--wrap=self_test',
+  dependencies: command,
+)
+
 if open_mpi.found()
   executable(
     'pretend-cluster',

@@ -1,18 +1,15 @@
 /* brine-mpi with pretended H100s, to measure what rank 0 spends on feeding real ones.
  *
  * Each rank but 0 has PRETEND_GPUS cards, which sleep as long as a batch would take at PRETEND_RATE
- * pairs a second, and find nothing. The linker puts these functions in the place of the real ones. */
+ * pairs a second, and find nothing. */
 #include "base/error.h"
-#include "base/number.h"
 #include "engine/run.h"
 #include "parcel.h"
 #include "post.h"
+#include "pretend.h"
 
 #include <time.h>
 #include <unistd.h>
-
-#define WRAP(name)                                                                                           \
-  __typeof__(name) real_##name __asm__("__real_" #name), wrapped_##name __asm__("__wrap_" #name)
 
 WRAP(devices_choose);
 WRAP(parcel_pack);
@@ -66,17 +63,7 @@ bool wrapped_devices_choose(const char *names, unsigned threads, bool want_gpu, 
     snprintf(unit->name, sizeof unit->name, "pretend:%u", i);
     snprintf((char *)unit->uuid, sizeof unit->uuid, "%hu %hu", (uint16_t)post_rank(), (uint16_t)i);
     unit->handle = cpu;
-    unit->traits = (device_traits){.is_gpu = true,
-                                   .units = 132,
-                                   .slices = 1,
-                                   .warp = 32,
-                                   .largest_group = 1024,
-                                   .local_memory = 227 * KIB,
-                                   .unit_memory = 228 * KIB,
-                                   .speed = 1,
-                                   .memory = 78 * GIB,
-                                   .largest_buffer = 78 * GIB,
-                                   .threads = 1};
+    unit->traits = h100_traits;
   }
   return true;
 }

@@ -38,7 +38,7 @@ def guess_files(row: Row, setup: Setup) -> tuple[str, str]:
 def brine(program: str, row: Row, setup: Setup) -> dict[str, float]:
     """The rate of each kind of hash in the row."""
     options = zip(("-w", "-r", "-m"), (*guess_files(row, setup), row.guesses.mask), strict=True)
-    command = [program, "audit", hash_file(row.hashes(), setup), "--format", "json", "--time", f"{setup.seconds}s"]
+    command = [program, "audit", hash_file(row.lines(), setup), "--format", "json", "--time", f"{setup.seconds}s"]
     command += ["--device", setup.device, "--threads", str(setup.threads)]
     done = run(command + [part for option in options if option[1] for part in option], setup)
     if done.returncode not in (0, 3):
@@ -54,7 +54,7 @@ def brine(program: str, row: Row, setup: Setup) -> dict[str, float]:
 
 
 def library(program: str, row: Row, setup: Setup) -> float:
-    command = [program, hash_file(row.hashes(), setup), setup.device, str(setup.threads), str(setup.seconds)]
+    command = [program, hash_file(row.lines(), setup), setup.device, str(setup.threads), str(setup.seconds)]
     done = run([*command, *guess_files(row, setup), row.guesses.mask], setup)
     done.check_returncode()
     return float(done.stdout)

@@ -106,6 +106,14 @@ class Row:
         chance = random.Random(1)
         return [KINDS[self.kinds[i % len(self.kinds)]].make(chance) for i in range(self.accounts)]
 
+    def lines(self) -> list[str]:
+        """With names where the built-in plan would make guesses from them."""
+        if self.guesses != PLAN:
+            return self.hashes()
+        chance = random.Random(2)
+        names = (".".join("".join(chance.choices(string.ascii_lowercase, k=n)) for n in (5, 7)) for _ in self.hashes())
+        return [f"{name}:{text}" for name, text in zip(names, self.hashes(), strict=True)]
+
 
 KINDS = {
     **{f"bcrypt cost {cost}": bcrypt(cost) for cost in (5, 8, 10, 12)},
@@ -119,7 +127,7 @@ KINDS = {
     "bsdicrypt 2,194": des("_GW..", 4, 12400, "bsdicrypt"),
 }
 
-MILLION, HUNDRED = Guesses(words=1_000_000), Guesses(words=100)
+MILLION, HUNDRED, RULES = Guesses(words=1_000_000), Guesses(words=100), Guesses(words=1_000_000, rules=True)
 MASK, PLAN, LONG = Guesses(mask="?a" * 8), Guesses(), Guesses(words=200_000, lengths=(60, 140))
 
 
@@ -143,8 +151,8 @@ HEADLINE = [
     row("descrypt", 1, MASK),
     row("descrypt", 1000, MASK),
     row("descrypt", 1000, MILLION),
-    row("descrypt", 1000, Guesses(words=1_000_000, rules=True)),
-    row("descrypt", 1, Guesses(words=1_000_000, rules=True)),
+    row("descrypt", 1000, RULES),
+    row("descrypt", 1, RULES),
     row("bsdicrypt 2,194", 1, MASK),
 ]
 
@@ -154,7 +162,10 @@ SHAPES = [
         row(kind, accounts, guesses)
         for kind in ("bcrypt cost 5", "Argon2id 19 MiB t=2", "PBKDF2-SHA256 1,000", "descrypt")
         for accounts, guesses in [
+            (1, RULES),
+            (1, PLAN),
             (30, MILLION),
+            (30, RULES),
             (100_000, Guesses(words=1)),
             (100_000, Guesses(words=10)),
             (100_000, MILLION),
