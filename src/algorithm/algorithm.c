@@ -17,10 +17,10 @@ const algorithm *algorithm_of(const hash_spec *hash) {
 }
 
 bool algorithm_run(const algorithm *kind, batch *work, queue *line) {
+  if (!batch_spell(work, !kind->keeps_masks && !queue_is_remote(line)))
+    return queue_fail(line, "out of memory");
   if (queue_is_remote(line))
     return queue_hand_over(line, work);
-  if (!kind->keeps_masks && !batch_spell_masks(work))
-    return queue_fail(line, "out of memory");
   return kind->run(work, line) ||
          (queue_working(line) && queue_fail(line, "the batch ended without a result"));
 }

@@ -47,7 +47,7 @@ typedef struct {
 /* NULL for ALGORITHM_NONE. */
 const algorithm *algorithm_of(const hash_spec *hash);
 
-/* The algorithm's `run`, on this machine or on the one that has the queue's device. A span of a mask
+/* The algorithm's `run`, on this machine or on the one that has the queue's device. A span that was not text
  * may come back as text, with another block and another `first`. */
 bool algorithm_run(const algorithm *kind, batch *work, queue *line);
 

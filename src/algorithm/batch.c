@@ -1,7 +1,5 @@
 #include "algorithm/batch.h"
 
-#include "guess/mask.h"
-
 uint64_t batch_pairs(const batch *work) {
   uint64_t pairs = 0;
   for (size_t i = 0; i < work->spans.count; i++)
@@ -25,25 +23,24 @@ void batch_free(batch *work) {
   *work = (batch){0};
 }
 
-static guess_block *spell(const span *part) {
-  guess_mask places = *part->block->mask;
-  const uint64_t first = part->block->mask_first + part->first;
-  const mask pattern = {.sets = places.sets, .length = (uint32_t)places.length, .size = first + part->count};
-  guess_block *spelt = guess_block_new(part->block->origin);
-  if (spelt && mask_spell(&pattern, (bytes){0}, first, part->count, spelt))
-    return spelt;
-  guess_block_release(spelt);
-  return NULL;
+uint64_t batch_unspelt(const batch *work) {
+  const span *spans = work->spans.items;
+  uint64_t count = 0;
+  for (size_t i = 0; i < work->spans.count; i++)
+    if (spans[i].block->how && (i == 0 || !span_same_guesses(&spans[i - 1], &spans[i])))
+      count += spans[i].count;
+  return count;
 }
 
-bool batch_spell_masks(batch *work) {
+bool batch_spell(batch *work, bool masks_too) {
   span *spans = work->spans.items;
   for (size_t first = 0, end = 0; first < work->spans.count; first = end) {
     while (end < work->spans.count && span_same_guesses(&spans[first], &spans[end]))
       end++;
-    if (!spans[first].block->mask)
+    const span *part = &spans[first];
+    if (!part->block->how && !(masks_too && part->block->mask))
       continue;
-    guess_block *spelt = spell(&spans[first]);
+    guess_block *spelt = guess_block_spell(part->block, part->first, part->count);
     if (!spelt)
       return false;
     for (size_t i = first; i < end; i++) {

@@ -62,8 +62,11 @@ static inline bool span_same_guesses(const span *a, const span *b) {
   return a->block == b->block && a->first == b->first && a->count == b->count;
 }
 
-/* Gives each span of a mask the same guesses as text. False if memory ran out. */
-bool batch_spell_masks(batch *work);
+/* How many guesses have yet to be made from words. */
+uint64_t batch_unspelt(const batch *work);
+
+/* Makes them, and gives their spans the text. False if memory ran out. */
+bool batch_spell(batch *work, bool masks_too);
 
 bytes batch_prepare(batch *work, const hash_spec *hash, bytes guess);
 

@@ -80,6 +80,7 @@ typedef struct {
   batch_shape shape;
   bool shaped, barred;
   unsigned running;
+  unsigned workers_wanted; /* to make its guesses as fast as the device tests them */
   uint64_t jobs_begun;
   double seconds, started_sum; /* of finished and of running jobs */
 } class_use;
@@ -119,7 +120,7 @@ struct station {
   bool staffed;         /* its workers were started */
   bool started, dropped, lied, used;
   check_state checks[ALGORITHM_COUNT];
-  unsigned extra_workers;
+  unsigned extra_workers, spellers;
 };
 
 static inline uint32_t station_bit(const station *at) {
@@ -154,13 +155,19 @@ typedef struct {
 
 typedef struct run run;
 
+typedef enum {
+  ROLE_REGULAR,
+  ROLE_EXTRA,   /* started because the others were all stuck on long jobs */
+  ROLE_SPELLER, /* started because the others could not make guesses as fast as a GPU tests them */
+} worker_role;
+
 typedef struct worker {
   struct worker *next;
   run *owner;
   pthread_t thread;
   void (*task)(struct worker *self); /* starts and ends with the lock */
   station *at;                       /* NULL for a thread that has one slow thing to do */
-  bool extra;                        /* started because the others were all stuck on long jobs */
+  worker_role role;
   bool finished;
   double busy_since; /* 0 while it has no job */
 } worker;
@@ -285,6 +292,10 @@ cost_class *schedule_pick(run *r, const worker *who);
 bool schedule_needs_staff(run *r, const station *at);
 /* True if all of a station's workers are on long jobs while other work waits. */
 bool schedule_needs_extra(run *r, station *at);
+/* Learns from a newly filled job how many workers its class can use. */
+void schedule_note_job(cost_class *class, const station *at, const batch *work);
+/* True if a GPU waits for guesses, and this machine has a thread to spare. */
+bool schedule_needs_speller(run *r, const station *at);
 bool schedule_is_done(run *r);
 /* Gives up the classes that no station can run, and fails the run if no station is left. */
 void schedule_review(run *r);

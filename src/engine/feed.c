@@ -5,6 +5,9 @@
 
 #define MOST_GUESSES_A_ROUND (1U << 30)
 #define MOST_PEOPLE_A_BLOCK 64
+
+/* See has_made_enough. */
+#define ENOUGH_GUESSES (1U << 20)
 #define ENOUGH_TEXT (32 * MIB)
 
 /* Milestones with no guesses take none of a batch's room, but they do take memory. */
@@ -23,8 +26,12 @@ static bool open_cursor(run *r, cost_class *class, guess_position start, brine_e
   if (source->cursor)
     guess_cursor_close(source->cursor);
   source->reached = start;
-  source->cursor = guess_cursor_open(
-      r->plan, (cursor_options){.start = start, .keep_masks = !peppered, .distinct = !fast}, error);
+  const cursor_options options = {.start = start,
+                                  .keep_masks = !peppered,
+                                  .keep_words = !peppered,
+                                  .distinct = !fast,
+                                  .join_stages = fast};
+  source->cursor = guess_cursor_open(r->plan, options, error);
   return source->cursor;
 }
 
@@ -126,7 +133,7 @@ static feed_status plan_round(run *r, cost_class *class, uint32_t most, brine_er
   switch (guess_cursor_next(source->cursor, most, limit, &source->round, error)) {
   case CURSOR_BLOCK:
     source->reached = source->round->end;
-    source->ran_short = source->round->count < most;
+    source->ran_short = source->round->count < smaller(most, BLOCK_MOST_GUESSES);
     return FEED_MORE;
   case CURSOR_END:
     source->plan_ended = true;
@@ -201,27 +208,50 @@ static uint32_t next_repeat(const guess_block *block, uint32_t owner, uint32_t i
              : block->count;
 }
 
-/* Gives the round's current target its next span, and takes that from `room`. */
-static bool add_span(const run *r, feed *source, uint32_t step, uint64_t *room, job *into) {
+/* A job that is being filled. */
+typedef struct {
+  batch_shape shape;
+  uint64_t room;               /* pairs */
+  uint64_t guesses_made, text; /* of its new blocks, but for masks */
+} tally;
+
+static void count_block(tally *so_far, const guess_block *made) {
+  if (made && !made->mask) {
+    so_far->guesses_made += made->count;
+    so_far->text += made->text.count;
+  }
+}
+
+/* On few salts a sliced algorithm is far faster than guesses are made, and a full batch would take seconds to
+ * begin and gigabytes to hold. */
+static bool has_made_enough(const tally *so_far) {
+  return so_far->shape.guess_step > 1 &&
+         (so_far->guesses_made >= ENOUGH_GUESSES || so_far->text >= ENOUGH_TEXT);
+}
+
+/* Gives the round's current target its next span. */
+static bool add_span(const run *r, feed *source, tally *so_far, job *into) {
+  const uint32_t step = so_far->shape.guess_step;
   target_state *owner = source->order[source->at];
   if (owner->live == 0) {
     end_target(source);
     return true;
   }
-  if (!source->block)
-    source->block =
-        source->round->personal ? personal_block(r, source, owner) : guess_block_retain(source->round);
+  if (!source->block && source->round->personal)
+    count_block(so_far, source->block = personal_block(r, source, owner));
+  else if (!source->block)
+    source->block = guess_block_retain(source->round);
   if (!source->block)
     return false;
 
   const uint32_t stop = next_repeat(source->block, owner->shared.id, source->offset);
-  const uint32_t count = (uint32_t)smaller(stop - source->offset, round_up(*room, step));
+  const uint32_t count = (uint32_t)smaller(stop - source->offset, round_up(so_far->room, step));
   const span part = {
       .target = &owner->shared, .block = source->block, .first = source->offset, .count = count};
   if (count > 0 && !job_add(into, part, owner->issued))
     return false;
   owner->issued += count;
-  *room -= smaller(*room, round_up(count, step));
+  so_far->room -= smaller(so_far->room, round_up(count, step));
   source->offset += count;
   source->offset += source->offset == stop;
   if (source->offset < source->block->count)
@@ -237,14 +267,13 @@ static bool add_span(const run *r, feed *source, uint32_t step, uint64_t *room, 
 }
 
 /* Whether to run what there is, rather than begin another round. */
-static bool enough_for_now(const run *r, const feed *source, batch_shape shape, uint64_t room,
-                           uint64_t text_made) {
-  /* A sliced algorithm pays for each block of guesses that a batch touches. On few salts it is also
-   * far faster than text is made, and a full batch would take seconds to begin. */
-  if (shape.guess_step > 1 && (room < shape.pairs / 2 || text_made >= ENOUGH_TEXT))
+static bool enough_for_now(const run *r, const feed *source, const tally *so_far) {
+  const batch_shape shape = so_far->shape;
+  /* A sliced algorithm pays for each block of guesses that a batch touches. */
+  if (has_made_enough(so_far) || (shape.guess_step > 1 && so_far->room < shape.pairs / 2))
     return true;
   /* Waiting on a pipe with guesses in hand could leave them untested. */
-  return room < shape.pairs && source->ran_short && guess_plan_depth(r->plan, GUESS_END) < 0;
+  return so_far->room < shape.pairs && source->ran_short && guess_plan_depth(r->plan, GUESS_END) < 0;
 }
 
 /* An empty round is gone through only if it ends a long skip, which a later run should not repeat. */
@@ -264,17 +293,18 @@ static bool reserve_spans(const feed *source, batch_shape shape, job *into) {
 feed_status feed_fill(run *r, cost_class *class, batch_shape shape, job *into, brine_error *error) {
   feed *source = &class->feed;
   bool enough_memory = reserve_spans(source, shape, into);
-  for (uint64_t room = shape.pairs, text_made = 0; enough_memory && room > 0 && !r->stopping;) {
+  for (tally so_far = {.shape = shape, .room = shape.pairs};
+       enough_memory && so_far.room > 0 && !r->stopping;) {
     if (into->ticket->entries.count > shape.pairs + MOST_BARE_MILESTONES)
       break;
     if (!source->round) {
-      if (enough_for_now(r, source, shape, room, text_made))
+      if (enough_for_now(r, source, &so_far))
         break;
       const guess_position before = source->reached;
       const feed_status status = begin_round(r, class, shape, error);
       if (status != FEED_MORE)
         return status;
-      text_made += source->round ? source->round->text.count : 0;
+      count_block(&so_far, source->round);
       if (source->round && !is_worth_a_round(source->round)) {
         end_round(source);
         /* A pipe is silent, so the worker may be of more use elsewhere. */
@@ -283,8 +313,10 @@ feed_status feed_fill(run *r, cost_class *class, batch_shape shape, job *into, b
       }
     } else if (source->at == source->round_end) {
       end_round(source);
+    } else if (source->round->personal && has_made_enough(&so_far)) {
+      break;
     } else {
-      enough_memory = add_span(r, source, shape.guess_step, &room, into);
+      enough_memory = add_span(r, source, &so_far, into);
     }
   }
   return enough_memory || fail_memory(error) ? FEED_MORE : FEED_FAILED;

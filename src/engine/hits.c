@@ -120,7 +120,7 @@ void hits_add_match(run *r, station *finder, const job *from, const match *found
   hit fields = {.source = HIT_FROM_DEVICE,
                 .reading = found->reading,
                 .rank = from->ranks.items[found->pair.span] + (found->pair.guess - part->first) + 1,
-                .origin = part->block->origin,
+                .origin = guess_block_origin(part->block, found->pair.guess),
                 .finder = finder};
   for (size_t i = marks_find(&owner->shared, found->mark);
        i < owner->shared.mark_count && owner->shared.marks[i] == found->mark; i++) {

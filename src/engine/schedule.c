@@ -19,8 +19,17 @@
 #define LEAST_KERNEL_PAIRS 16
 #define LEAST_LIBRARY_PAIRS 4
 
+/* About what it takes to make a guess from a word, and to send it. */
+#define SPELLING_SECONDS 25e-9
+/* These would fill the bus with DES keys. Each takes about 25 MiB of the GPU's memory. */
+#define MOST_SPELLERS 30
+
 static bool is_cpu(const station *at) {
   return !at->traits.is_gpu;
+}
+
+static bool is_remote(const station *at) {
+  return at->unit->driver->run_batch;
 }
 
 class_use *schedule_use(cost_class *class, const station *at) {
@@ -95,7 +104,8 @@ static cost_class *most_owed(run *r, const station *at, bool only_unserved, doub
 
 static bool all_are_stuck(const run *r, const station *at, const worker *but_for, double now) {
   for (const worker *who = r->workers; who; who = who->next) {
-    const bool counts = who->at == at && !who->finished && !(but_for && who->extra);
+    const bool counts = who->at == at && !who->finished &&
+                        (who->role == ROLE_REGULAR || (who->role == ROLE_EXTRA && !but_for));
     if (counts && (who->busy_since == 0 || now - who->busy_since < STUCK_SECONDS))
       return false;
   }
@@ -119,9 +129,42 @@ static cost_class *starved_class(run *r, const station *at, double now) {
 
 cost_class *schedule_pick(run *r, const worker *who) {
   const double now = clock_now();
-  if (!who->extra)
-    return most_owed(r, who->at, false, now);
-  return all_are_stuck(r, who->at, who, now) ? starved_class(r, who->at, now) : NULL;
+  if (who->role == ROLE_EXTRA)
+    return all_are_stuck(r, who->at, who, now) ? starved_class(r, who->at, now) : NULL;
+  cost_class *next = most_owed(r, who->at, false, now);
+  const class_use *use = next ? schedule_use(next, who->at) : NULL;
+  return use && who->role == ROLE_SPELLER && use->running >= use->workers_wanted ? NULL : next;
+}
+
+void schedule_note_job(cost_class *class, const station *at, const batch *work) {
+  class_use *use = schedule_use(class, at);
+  const uint64_t unspelt = batch_unspelt(work);
+  const double busy =
+      unspelt ? (double)unspelt * SPELLING_SECONDS * use->shape.rate / (double)batch_pairs(work) : 0;
+  use->workers_wanted = busy > 1 ? 1 + (unsigned)ceil(busy) : 0;
+}
+
+static bool has_thread_to_spare(const run *r) {
+  unsigned workers = 0;
+  for (size_t i = 0; i < r->stations.count; i++) {
+    const station *at = &r->stations.items[i];
+    if (at->takes_all && !is_remote(at))
+      workers += device_queues(&at->traits) + at->spellers;
+  }
+  return workers < r->stations.items[0].traits.threads;
+}
+
+bool schedule_needs_speller(run *r, const station *at) {
+  bool wanted = false;
+  for (size_t i = 0; i < r->classes.count; i++) {
+    const cost_class *class = &r->classes.items[i];
+    /* Its loans may leave no memory for more queues. */
+    if (class->costliest->memory_kib > 0 && !class->algorithm->cpu_only)
+      return false;
+    wanted |= has_work(r, class) &&
+              class->uses[at->index].workers_wanted > device_queues(&at->traits) + at->spellers;
+  }
+  return wanted && !at->dropped && !is_remote(at) && at->spellers < MOST_SPELLERS && has_thread_to_spare(r);
 }
 
 bool schedule_needs_staff(run *r, const station *at) {

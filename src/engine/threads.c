@@ -12,7 +12,7 @@ static void *thread_main(void *argument) {
   pthread_mutex_lock(&r->lock);
   self->task(self);
   self->finished = true;
-  if (self->extra)
+  if (self->role == ROLE_EXTRA)
     self->at->extra_workers--;
   const bool last = --r->thread_count == 0 && r->abandoned;
   pthread_cond_broadcast(&r->changed);
@@ -35,13 +35,13 @@ static int create_thread(worker *who) {
   return problem;
 }
 
-static void start_thread(run *r, void (*task)(worker *), station *at, bool extra) {
+static void start_thread(run *r, void (*task)(worker *), station *at, worker_role role) {
   worker *who = malloc(sizeof *who);
   if (!who) {
     run_fail_memory(r);
     return;
   }
-  *who = (worker){.next = r->workers, .owner = r, .task = task, .at = at, .extra = extra};
+  *who = (worker){.next = r->workers, .owner = r, .task = task, .at = at, .role = role};
   const int problem = create_thread(who);
   if (problem) {
     free(who);
@@ -52,8 +52,10 @@ static void start_thread(run *r, void (*task)(worker *), station *at, bool extra
   }
   r->workers = who;
   r->thread_count++;
-  if (extra)
+  if (role == ROLE_EXTRA)
     at->extra_workers++;
+  if (role == ROLE_SPELLER)
+    at->spellers++;
 }
 
 static bool add_stations(run *r) {
@@ -87,7 +89,7 @@ static void staff_stations(run *r) {
     const unsigned queues = device_queues(&at->traits);
     const uint64_t count = queues + (at->unit->driver->run_batch ? divide_up(queues, 4) : 0);
     for (unsigned n = 0; n < count && !r->stopping; n++)
-      start_thread(r, worker_work, at, false);
+      start_thread(r, worker_work, at, ROLE_REGULAR);
   }
 }
 
@@ -117,7 +119,7 @@ static void open_devices(worker *self) {
 }
 
 void threads_start(run *r) {
-  start_thread(r, open_devices, NULL, false);
+  start_thread(r, open_devices, NULL, ROLE_REGULAR);
 }
 
 static void identify_plan(worker *self) {
@@ -135,7 +137,7 @@ static void identify_plan(worker *self) {
 }
 
 void threads_identify_plan(run *r) {
-  start_thread(r, identify_plan, NULL, false);
+  start_thread(r, identify_plan, NULL, ROLE_REGULAR);
 }
 
 static void join_finished(run *r) {
@@ -154,9 +156,14 @@ static void join_finished(run *r) {
 void threads_tend(run *r) {
   join_finished(r);
   staff_stations(r);
-  for (size_t i = 0; r->ready && !r->stopping && i < r->stations.count; i++)
-    if (schedule_needs_extra(r, &r->stations.items[i]))
-      start_thread(r, worker_work, &r->stations.items[i], true);
+  for (size_t i = 0; r->ready && !r->stopping && i < r->stations.count; i++) {
+    station *at = &r->stations.items[i];
+    if (schedule_needs_extra(r, at))
+      start_thread(r, worker_work, at, ROLE_EXTRA);
+    /* One at a time, so that several GPUs share the threads. */
+    if (schedule_needs_speller(r, at))
+      start_thread(r, worker_work, at, ROLE_SPELLER);
+  }
 }
 
 void threads_leave(run *r) {

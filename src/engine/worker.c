@@ -46,6 +46,7 @@ static void fill(workbench *bench, cost_class *class, batch_shape shape) {
   class->filling = false;
 
   job_register(class, &bench->task);
+  schedule_note_job(class, bench->at, &bench->task.work);
   class->exhausted = status == FEED_DRY;
   class->found_seen = found;
   if (status == FEED_AHEAD)
@@ -141,7 +142,7 @@ static bool do_next(workbench *bench) {
 /* As the run stops, the CPU's threads stay to confirm what the last batches find. */
 static bool is_needed(const workbench *bench) {
   const run *r = bench->r;
-  if (bench->self->extra)
+  if (bench->self->role == ROLE_EXTRA)
     return false;
   if (bench->at->index > 0)
     return !r->stopping && !bench->at->dropped;
@@ -161,7 +162,7 @@ void worker_work(worker *self) {
   if (bench.line) {
     bench.at->started = true;
     bench.at->traits = bench.at->unit->traits;
-  } else if (!self->extra) {
+  } else if (self->role == ROLE_REGULAR) {
     station_drop(r, bench.at, error.message, false);
   }
 

@@ -35,7 +35,15 @@ void guess_block_release(guess_block *block) {
   free(block->text.items);
   free(block->offsets.items);
   free(block->repeats.items);
+  free(block->later_origins.items);
   free(block);
+}
+
+brine_origin guess_block_origin(const guess_block *block, uint32_t index) {
+  for (size_t i = block->later_origins.count; i-- > 0;)
+    if (block->later_origins.items[i].first <= index)
+      return block->later_origins.items[i].origin;
+  return block->origin;
 }
 
 bytes guess_block_get(const guess_block *block, uint32_t index, uint8_t room[MASK_MAX_LENGTH]) {

@@ -1,13 +1,17 @@
 #include "base/error.h"
+#include "base/number.h"
 #include "guess/built_in.h"
 #include "guess/sieve.h"
 
 /* Few enough that other cursors do not wait long for the ledger. */
 #define SIFTED_AT_ONCE 16384
 
+/* Enough that the last, partly empty word of a bit-sliced algorithm does not matter. */
+#define JOINED_GUESSES 16384
+
 struct guess_cursor {
   plan_walk walk;
-  bool keep_masks;
+  cursor_options options;
   size_t last_text; /* of the last block, unless that ended its stage */
   sieve filter;     /* with no ledger, repeats stay */
 };
@@ -19,7 +23,8 @@ guess_cursor *guess_cursor_open(guess_plan *plan, cursor_options options, brine_
     fail_memory(error);
     return NULL;
   }
-  cursor->keep_masks = options.keep_masks;
+  cursor->options = options;
+  cursor->options.join_stages &= plan->built_in && !options.distinct;
   if (options.distinct && plan->built_in)
     cursor->filter.ledger = plan->built_in->ledger;
   return cursor;
@@ -52,14 +57,33 @@ static lines_status fill_sifted(guess_cursor *cursor, guess_position limit, brin
   return sieve_mark_repeats(&cursor->filter, block) ? status : lines_out_of_memory(error);
 }
 
+static lines_status fill_joined(plan_walk *walk, guess_position limit, brine_error *error) {
+  guess_block *block = walk->into.block;
+  walk->into.most = (uint32_t)smaller(walk->into.most, JOINED_GUESSES);
+  for (;;) {
+    const lines_status status = walk_fill(walk, limit, error);
+    const stage *next = walk_stage(walk);
+    if (status != LINES_END || !position_before(walk->at, limit) || !next || next->kind == STAGE_PERSONAL)
+      return status;
+    if (!array_push(&block->later_origins, (origin_change){block->count, next->origin}))
+      return lines_out_of_memory(error);
+  }
+}
+
 static lines_status fill(guess_cursor *cursor, guess_position limit, brine_error *error) {
   plan_walk *walk = &cursor->walk;
+  filling *into = &walk->into;
   const stage *now = walk_stage(walk);
-  walk->into.keeps_numbers = now->sifted && cursor->filter.ledger;
-  if (walk->into.keeps_numbers)
-    return fill_sifted(cursor, limit, error);
-  if (now->kind == STAGE_MASK && cursor->keep_masks)
+  into->keeps_numbers = now->sifted && cursor->filter.ledger;
+  if (cursor->options.join_stages && now->kind != STAGE_PERSONAL && now->size < JOINED_GUESSES)
+    return fill_joined(walk, limit, error);
+  if (now->kind == STAGE_MASK && cursor->options.keep_masks && !into->keeps_numbers)
     return walk_take_mask(walk, limit, error);
+  into->most = (uint32_t)smaller(into->most, BLOCK_MOST_GUESSES);
+  if (into->keeps_numbers)
+    return fill_sifted(cursor, limit, error);
+  into->keeps_words =
+      cursor->options.keep_words && now->kind == STAGE_WORDS && recipe_can_wait(&now->how, into);
   return walk_fill(walk, limit, error);
 }
 
@@ -82,7 +106,8 @@ cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_posit
   filling_start(&walk->into, made, most);
   const lines_status status = fill(cursor, limit, error);
   made->end = walk->at;
-  cursor->last_text = made->end.stage == made->begin.stage && made->count == most ? made->text.count : 0;
+  cursor->last_text =
+      made->end.stage == made->begin.stage && made->count == walk->into.most ? made->text.count : 0;
   if (status == LINES_FAILED || (status == LINES_AHEAD && !position_before(made->begin, made->end))) {
     guess_block_release(made);
     return status == LINES_FAILED ? CURSOR_FAILED : CURSOR_AHEAD;

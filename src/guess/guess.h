@@ -32,11 +32,17 @@ typedef struct {
   uint32_t owner, index;
 } guess_repeat;
 
-/* Neighbouring guesses of one origin. It does not change once it is shared. */
+typedef struct {
+  uint32_t first;
+  brine_origin origin;
+} origin_change;
+
+/* Neighbouring guesses. It does not change once it is shared. */
 typedef struct {
   atomic_uint references;
   uint32_t count;
   brine_origin origin;
+  ARRAY(origin_change) later_origins; /* where it joins several stages */
   guess_position begin, end;
 
   byte_array text; /* guess i is offsets[i] to offsets[i + 1] */
@@ -45,6 +51,11 @@ typedef struct {
   /* If set, there is no text: the guesses are numbers mask_first onwards. Owned by the plan. */
   const guess_mask *mask;
   uint64_t mask_first;
+
+  /* If set, the text is words, and the guesses are their variants from `first_variant` on. Owned by the plan.
+   */
+  const struct recipe *how;
+  uint64_t first_variant;
 
   /* If set, the block is empty and stands for a guess_cursor_personal block of each owner. */
   bool personal;
@@ -57,13 +68,19 @@ void guess_block_cut(guess_block *block, uint32_t count); /* keeps the first `co
 guess_block *guess_block_retain(guess_block *block);
 void guess_block_release(guess_block *block);
 
+brine_origin guess_block_origin(const guess_block *block, uint32_t index);
+
+/* Some guesses of a block that has a `mask` or a `how`, as text. Any thread may call it. NULL if memory ran
+ * out. */
+guess_block *guess_block_spell(const guess_block *block, uint32_t first, uint32_t count);
+
 /* For a block with text. */
 static inline bytes guess_block_text(const guess_block *block, uint32_t index) {
   const uint32_t *offsets = block->offsets.items;
   return (bytes){byte_array_view(&block->text).data + offsets[index], offsets[index + 1] - offsets[index]};
 }
 
-/* For any block: a mask's guess is spelt into `room`. */
+/* For a block with no `how`: a mask's guess is spelt into `room`. */
 bytes guess_block_get(const guess_block *block, uint32_t index, uint8_t room[MASK_MAX_LENGTH]);
 
 typedef struct guess_plan guess_plan;
@@ -85,8 +102,11 @@ typedef struct guess_cursor guess_cursor;
 
 typedef struct {
   guess_position start;
-  bool keep_masks; /* give mask blocks where the plan has a plain mask, rather than text */
-  bool distinct;   /* a slow hash: spend memory, up to a bound, so that the built-in plan repeats nothing */
+  bool keep_masks;  /* give mask blocks where the plan has a plain mask, rather than text */
+  bool distinct;    /* a slow hash: spend memory, up to a bound, so that the built-in plan repeats nothing */
+  bool keep_words;  /* give words and their `how` where the variants can be counted without making them */
+  bool join_stages; /* let a block of the built-in plan run on through its many short stages; not if
+                       `distinct` */
 } cursor_options;
 
 /* Cheap: files are opened when first read. Open all cursors before reading any, since a pipe's lines
@@ -102,9 +122,12 @@ typedef enum {
   CURSOR_FAILED,
 } cursor_status;
 
+/* Few enough to stay in a processor's cache. A mask's block may have more. */
+#define BLOCK_MOST_GUESSES (240 * 1024)
+
 /* The next block: `most` guesses, or fewer (even none) at `limit`, at the end of a stage or of a
- * mask, above 64 MiB of text, when a pipe has no more for now, or when skipping has taken a while.
- * Its `begin` is the last block's `end`, and its `end` is not past `limit`, which must lie ahead. */
+ * mask, at BLOCK_MOST_GUESSES or 64 MiB of text, when a pipe has no more for now, or when skipping has taken
+ * a while. Its `begin` is the last block's `end`, and its `end` is not past `limit`, which must lie ahead. */
 cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_position limit,
                                 guess_block **block, brine_error *error);
 

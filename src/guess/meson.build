@@ -17,6 +17,7 @@ sources += files(
   'rule_parse.c',
   'seeds.c',
   'sieve.c',
+  'spell.c',
   'variations.c',
   'walk.c',
   'wordlist.c',

@@ -6,10 +6,17 @@
 #define SPARE_EFFORT (1 << 20)
 
 bool recipe_make(recipe *made, const rule_set *rules, mask *masks, size_t mask_count) {
-  *made = (recipe){rules && rules->files.count > 0 ? rules : NULL, masks, mask_count, 0, 1, 1};
+  *made =
+      (recipe){rules && rules->files.count > 0 ? rules : NULL, masks, mask_count, 0, 1, 1, RULE_MAX_RESULT};
+  for (size_t i = 0; i < mask_count; i++)
+    made->longest = larger(made->longest, mask_guess_size(&masks[i], (bytes){.size = RULE_MAX_RESULT}));
   if (mask_count > 0)
     made->per_rule = masks[mask_count - 1].before + masks[mask_count - 1].size - masks[0].before;
   return !__builtin_mul_overflow(made->per_rule, rules ? rule_set_count(rules) : 1, &made->per_word);
+}
+
+bool recipe_can_wait(const recipe *how, const filling *into) {
+  return (how->rules ? !how->rules->rejects : how->mask_count > 0) && filling_takes_any_length(into);
 }
 
 void filling_start(filling *into, guess_block *block, uint32_t most) {
@@ -17,6 +24,7 @@ void filling_start(filling *into, guess_block *block, uint32_t most) {
   into->most = most;
   into->effort_left = (uint64_t)most + SPARE_EFFORT;
   into->numbers.count = 0;
+  into->keeps_words = false;
 }
 
 void filling_free(filling *into) {
@@ -129,9 +137,32 @@ static bool add_masked(const recipe *how, bytes word, uint64_t start, uint64_t *
   return !into->problem;
 }
 
+/* The block ends before its guesses could be too much text, and so before a very long word. */
+static bool keep_word(const recipe *how, bytes word, uint64_t *next, uint64_t end, filling *into) {
+  guess_block *block = into->block;
+  if (word.size > RULE_MAX_RESULT) {
+    into->effort_left = 0;
+    return true;
+  }
+  if (!block->how) {
+    block->how = how;
+    block->first_variant = *next;
+    into->most = (uint32_t)smaller(into->most, BLOCK_MAX_TEXT / how->longest);
+  }
+  const uint32_t count = (uint32_t)smaller(end - *next, into->most - block->count);
+  block->count += count;
+  *next += count;
+  return (byte_array_append(&block->text, word) &&
+          array_push(&block->offsets, (uint32_t)block->text.count)) ||
+         out_of_memory(into);
+}
+
 bool recipe_apply(const recipe *how, bytes word, uint64_t *next, uint64_t end, filling *into) {
   if (*next >= end || filling_is_full(into))
     return true;
+  into->keeps_words &= into->block->how || word.size <= RULE_MAX_RESULT;
+  if (into->keeps_words)
+    return keep_word(how, word, next, end, into);
   if (how->mask_count == 0 && how->rules)
     return add_ruled(how, word, next, end, into);
   if (how->mask_count == 0) {

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
   ARRAY(rule_file) files;
   bool recalls; /* some rule reads the memory, which starts as the word */
+  bool rejects; /* some rule may give no guess */
 } rule_set;
 
 /* Tells `options->on_warning` of the bad rules that it skips. */

@@ -98,6 +98,7 @@ static bool take_rule(rule_loader *loader, bytes line) {
     if (name != ' ' && name != ':')
       problem = take_step(&parser, name, &file->steps.items[file->steps.count++]);
     loader->rules->recalls |= bytes_contain(bytes_of("46XQ"), name);
+    loader->rules->rejects |= bytes_contain(bytes_of("46XQ<>_!()=/%"), name);
   }
   if (!problem) {
     file->steps.items[file->steps.count++] = (rule_step){0};

@@ -77,6 +77,11 @@ static lines_status next_word(plan_walk *walk, double deadline, brine_error *err
   return word_reader_next(reader, has_guesses ? FURTHER_PATIENCE_MS : FIRST_PATIENCE_MS, error);
 }
 
+static bool takes_words_as_they_are(const recipe *how, const filling *into) {
+  return !how->rules && how->mask_count == 0 && filling_takes_any_length(into) && !into->keeps_numbers &&
+         !into->counts_only;
+}
+
 static lines_status fill_with_words(plan_walk *walk, guess_position limit, brine_error *error) {
   const stage *now = walk_stage(walk);
   word_reader *reader = &walk->reader;
@@ -85,10 +90,18 @@ static lines_status fill_with_words(plan_walk *walk, guess_position limit, brine
     word_reader_start(reader, now->words, *seat_for(walk, now), first_place(walk, walk->at.stage));
   const uint64_t stop = cut(walk, limit), per_word = now->how.per_word;
   const double deadline = reader->seat ? clock_now() + MOST_SECONDS_ON_PIPE : 0;
+  const bool copies = takes_words_as_they_are(&now->how, into);
 
   while (walk->at.offset < stop) {
     if (filling_is_full(into))
       return LINES_GOT;
+    const uint32_t had = into->block->count;
+    if (copies && !walk->has_word && !word_reader_copy(reader, stop, into->most, into->block))
+      return lines_out_of_memory(error);
+    if (into->block->count > had) {
+      walk->at.offset = reader->place + 1;
+      continue;
+    }
     const lines_status status = walk->has_word ? LINES_GOT : next_word(walk, deadline, error);
     if (status != LINES_GOT)
       return status == LINES_END ? end_stage(walk, limit) : status;

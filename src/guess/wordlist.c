@@ -4,6 +4,7 @@
 #include "base/hex_word.h"
 #include "base/lookup.h"
 #include "base/number.h"
+#include "guess/short_copy.h"
 
 #include <sys/stat.h>
 
@@ -139,6 +140,14 @@ static lines_status refill(word_reader *reader, int patience, brine_error *error
   return LINES_GOT;
 }
 
+static bytes without_return(bytes line) {
+  return (bytes){line.data, line.size - (line.size > 0 && line.data[line.size - 1] == '\r')};
+}
+
+static bool may_be_hex(bytes line) {
+  return line.size > 0 && line.data[0] == '$';
+}
+
 lines_status word_reader_next(word_reader *reader, int patience, brine_error *error) {
   bytes line;
   for (bool skip = true; skip; reader->mid_line = false) {
@@ -151,12 +160,45 @@ lines_status word_reader_next(word_reader *reader, int patience, brine_error *er
     reader->next_place += before - reader->lines.size;
     skip = reader->mid_line;
   }
-  reader->word = bytes_first(line, line.size - (line.size > 0 && line.data[line.size - 1] == '\r'));
-  if (line.size > 0 && line.data[0] == '$') {
+  reader->word = without_return(line);
+  if (may_be_hex(line)) {
     reader->decoded.count = 0;
     if (!hex_word_decode(reader->word, &reader->decoded))
       return lines_out_of_memory(error);
     reader->word = byte_array_view(&reader->decoded);
   }
   return LINES_GOT;
+}
+
+bool word_reader_copy(word_reader *reader, uint64_t stop, uint32_t most, guess_block *block) {
+  if (reader->mid_line || reader->lines.size <= SHORT_COPY || stop <= reader->next_place)
+    return true;
+  /* No line that ends within this is too long for a guess, or near enough to the end for a copy to pass it.
+   */
+  const size_t size =
+      smaller(smaller(reader->lines.size - SHORT_COPY, GUESS_MAX_SIZE), stop - reader->next_place);
+  const size_t room = smaller(size, most - block->count);
+  if (!array_reserve(&block->text, size + SHORT_COPY) || !array_reserve(&block->offsets, room))
+    return false;
+
+  const uint8_t *const start = reader->lines.data, *at = start, *last = NULL;
+  uint8_t *const text = block->text.items;
+  uint32_t *const offsets = block->offsets.items + block->offsets.count;
+  uint32_t count = 0, used = (uint32_t)block->text.count;
+  for (const uint8_t *end; count < room && (end = memchr(at, '\n', size - (size_t)(at - start)));
+       at = end + 1) {
+    const bytes word = without_return((bytes){at, (size_t)(end - at)});
+    if (may_be_hex(word))
+      break;
+    short_copy(text + used, word.data, word.size);
+    offsets[count++] = used += (uint32_t)word.size;
+    last = at;
+  }
+  block->text.count = used;
+  block->offsets.count += count;
+  block->count += count;
+  reader->place = last ? reader->next_place + (size_t)(last - start) : reader->place;
+  reader->next_place += (size_t)(at - start);
+  reader->lines = bytes_after(reader->lines, (size_t)(at - start));
+  return true;
 }

@@ -19,6 +19,7 @@ typedef enum { FAULT_MISSES, FAULT_DIES, FAULT_LIES } fault;
 static struct {
   fault kind;
   unsigned launches;
+  atomic_uint threads;
   uint64_t false_mark, batch_pairs;
   device_driver real, faulty;
   char messages[2048];
@@ -214,20 +215,88 @@ static bool with_large_gpu(const char *names, unsigned threads, bool want_gpu, d
   return true;
 }
 
-static void a_fast_device_does_not_wait_for_a_full_batch_of_text(void **state) {
-  (void)state;
+static void assert_first_batch_is_small(const byte_array *accounts, brine_guess_options guesses) {
   memset(&rig, 0, sizeof rig);
   brine_error error;
   brine_audit *audit = brine_new(&error);
-  const bytes text = bytes_of("user:abMadeUpHashE\n");
-  assert_true(brine_read_memory(audit, "accounts", text.data, text.size, NULL, &error));
-  /* 30 million guesses, which would all fit in one batch. */
-  const brine_run_options options = {
-      .guesses.masks = {(const char *[]){"?d?d?d?w-and-a-long-tail-to-fill-it"}, 1},
-      .devices = "faulty",
-      .threads = 1};
+  assert_true(brine_read_memory(audit, "accounts", accounts->items, accounts->count, NULL, &error));
+  const brine_run_options options = {.guesses = guesses, .devices = "faulty", .threads = 1};
   assert_false(run_on(audit, &options, with_large_gpu, &error));
-  assert_in_range(rig.batch_pairs, 1, 5000000);
+  assert_in_range(rig.batch_pairs, 1, 2000000);
+  brine_free(audit);
+}
+
+/* In either case some 30 million guesses would fit in one batch. */
+static void a_fast_device_does_not_wait_for_a_full_batch_of_text(void **state) {
+  (void)state;
+  byte_array accounts = {0};
+  for (unsigned i = 0; i < 20000; i++) {
+    char line[64];
+    snprintf(line, sizeof line, "ada%u.quorvane:abMade%06uE\n", i, i);
+    assert_true(byte_array_append(&accounts, bytes_of(line)));
+  }
+  assert_first_batch_is_small(&accounts, (brine_guess_options){.masks = {(const char *[]){"?d?d?d?w"}, 1}});
+  assert_first_batch_is_small(&accounts, (brine_guess_options){0});
+  free(accounts.items);
+}
+
+#define SPELLING_THREADS 4
+
+static bool counting_allocate(device *unit, size_t size, device_memory *memory) {
+  static _Thread_local bool counted;
+  rig.threads += !counted;
+  counted = true;
+  return rig.real.allocate(unit, size, memory);
+}
+
+/* Holds up the first real batch until each thread has one. */
+static bool waiting_launch(device *unit, void *stream, const launch *what, const device_memory *buffers,
+                           brine_error *error) {
+  while (what->groups > 1000 && rig.threads < SPELLING_THREADS)
+    usleep(1000);
+  return rig.real.launch(unit, stream, what, buffers, error);
+}
+
+static bool with_hungry_device(const char *names, unsigned threads, bool want_gpu, device_choice *choice,
+                               brine_error *error) {
+  if (!with_faulty_device(names, threads, want_gpu, choice, error))
+    return false;
+  rig.faulty.allocate = counting_allocate;
+  rig.faulty.launch = waiting_launch;
+  choice->devices.items[1]->traits.speed = 1000;
+  return true;
+}
+
+static void spare_threads_make_guesses_for_a_device_that_outruns_its_own(void **state) {
+  (void)state;
+  memset(&rig, 0, sizeof rig);
+  char words[] = "/tmp/brine-words-XXXXXX", text[ACCOUNTS * 16] = "";
+  FILE *file = fdopen(mkstemp(words), "w");
+  for (unsigned i = 0; i < 10000; i++)
+    fprintf(file, "w%u\n", i);
+  fclose(file);
+  for (unsigned i = 0; i < ACCOUNTS; i++) {
+    char password[16];
+    struct crypt_data room = {0};
+    snprintf(password, sizeof password, "%u00w%u", i, 1111 * i);
+    snprintf(text + strlen(text), sizeof text - strlen(text), "%s\n", crypt_r(password, "ab", &room));
+  }
+  brine_error error;
+  brine_audit *audit = brine_new(&error);
+  assert_true(brine_read_memory(audit, "accounts", text, strlen(text), NULL, &error));
+  const brine_run_options options = {
+      .guesses = {.wordlists = {(const char *[]){words}, 1}, .masks = {(const char *[]){"?d?d?d?w"}, 1}},
+      .threads = SPELLING_THREADS,
+      .reveal = true};
+  alarm(120);
+  assert_true(run_on(audit, &options, with_hungry_device, &error));
+  alarm(0);
+  unlink(words);
+  assert_int_equal(rig.threads, SPELLING_THREADS);
+  for (size_t i = 0; i < ACCOUNTS; i++) {
+    assert_int_equal(brine_get_account(audit, i).verdict, BRINE_WEAK);
+    assert_int_equal(brine_get_account(audit, i).guesses, 1111000 * i + i + 1);
+  }
   brine_free(audit);
 }
 
@@ -239,6 +308,7 @@ int main(void) {
       cmocka_unit_test(a_dead_devices_batch_that_none_redoes_has_not_survived),
       cmocka_unit_test(a_false_hit_is_not_reported_and_voids_the_devices_work),
       cmocka_unit_test(a_fast_device_does_not_wait_for_a_full_batch_of_text),
+      cmocka_unit_test(spare_threads_make_guesses_for_a_device_that_outruns_its_own),
       cmocka_unit_test(a_small_loan_passes_a_large_one_that_waits),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 /* Cursors: blocks, positions, pipes and repeats. What the guesses are is tested through the command. */
 #include "unit.h"
 
+#include "base/number.h"
 #include "guess/code_table.h"
 
 #include <pthread.h>
@@ -70,7 +71,12 @@ static guess_block *next_block(guess_cursor *cursor, uint32_t most, guess_positi
 static bool append_lines(byte_array *lines, guess_block *block) {
   uint8_t room[MASK_MAX_LENGTH];
   bool ok = true;
-  for (uint32_t i = 0; ok && i < block->count; i++)
+  /* In uneven parts, as batches cut it. */
+  for (uint32_t first = 0, count; ok && block->how && first < block->count; first += count) {
+    count = (uint32_t)smaller(first + 3, block->count - first);
+    ok = append_lines(lines, guess_block_spell(block, first, count));
+  }
+  for (uint32_t i = 0; ok && !block->how && i < block->count; i++)
     ok = byte_array_append(lines, guess_block_get(block, i, room)) && array_push(lines, '\n');
   guess_block_release(block);
   return ok;
@@ -111,7 +117,10 @@ static void check_cuts(brine_guess_options options, bool distinct, guess_positio
   for (guess_position at = {0}; position_before(at, end);) {
     if (!cursor || random_below(&seed, 2)) {
       guess_cursor_close(cursor);
-      cursor = open_cursor(plan, (cursor_options){at, random_below(&seed, 2), distinct});
+      cursor = open_cursor(plan, (cursor_options){.start = at,
+                                                  .keep_masks = random_below(&seed, 2),
+                                                  .keep_words = random_below(&seed, 2),
+                                                  .distinct = distinct});
     }
     guess_position limit = {at.stage, at.offset + 1 + random_below(&seed, longest_step)};
     if (random_below(&seed, 40) == 0)
@@ -141,6 +150,79 @@ static void any_cut_gives_the_same_guesses(void **state) {
     check_cuts(plans[i], false, GUESS_END, 300);
   }
   check_cuts((brine_guess_options){.context = STRINGS("Acme")}, true, (guess_position){200, 0}, 2000);
+}
+
+static void odd_lines_among_many_are_cut_alike(void **state) {
+  (void)state;
+  static const char *const endings[] = {"\n", "\n", "\n", "\n\n", "\r\n", "\n$HEX[410d]\n", "\n$5\n"};
+  static const uint32_t sizes[] = {4, 8, 15, 16, 17, 254, 255, 256, 700};
+  byte_array text = {0};
+  uint64_t seed = 6;
+  for (size_t i = 0; i < 400; i++) {
+    for (size_t size = sizes[random_below(&seed, i % 8 ? 5 : COUNT_OF(sizes))]; size > 0; size--)
+      assert_true(array_push(&text, (uint8_t)('a' + random_below(&seed, 26))));
+    assert_true(byte_array_append(&text, bytes_of(endings[random_below(&seed, COUNT_OF(endings))])));
+  }
+  write_file("words", byte_array_view(&text));
+  free(text.items);
+  write_file("rules", bytes_of(":\nd\n^1 u\n'3\n"));
+  const brine_guess_options plans[] = {
+      {.wordlists = STRINGS("words")},
+      {.wordlists = STRINGS("words"), .rules = STRINGS("rules")},
+      {.wordlists = STRINGS("words"), .masks = STRINGS("?w?d?w")},
+      {.wordlists = STRINGS("words"), .rules = STRINGS("rules"), .masks = STRINGS("?d?w")},
+  };
+  for (size_t i = 0; i < COUNT_OF(plans); i++)
+    check_cuts(plans[i], false, GUESS_END, 3000);
+}
+
+/* Words are kept for later only if their guesses can be counted, which a rule that rejects would spoil. */
+static void kept_words_give_the_same_guesses_under_every_function(void **state) {
+  (void)state;
+  write_file("words", bytes_of("\n1\n111\nword\nWord-1\n"));
+  size_t kept = 0, made = 0;
+  for (char name = '!'; name <= '~'; name++) {
+    for (size_t size = 1; size <= 4; size++) {
+      write_file("rules", (bytes){(const uint8_t[]){(uint8_t)name, '1', '1', '1'}, size});
+      brine_error error;
+      guess_plan *plan = guess_plan_open(
+          &(brine_guess_options){.wordlists = STRINGS("words"), .rules = STRINGS("rules")}, &error);
+      byte_array lines[2] = {0};
+      for (size_t keeps = 0; plan && keeps < 2; keeps++) {
+        guess_cursor *cursor = open_cursor(plan, (cursor_options){.keep_words = keeps});
+        guess_block *block = next_block(cursor, 100, GUESS_END);
+        *(block->how ? &kept : &made) += keeps;
+        assert_true(append_lines(&lines[keeps], block));
+        guess_cursor_close(cursor);
+      }
+      assert_same_text(byte_array_view(&lines[0]), byte_array_view(&lines[1]));
+      free(lines[0].items);
+      free(lines[1].items);
+      guess_plan_close(plan);
+    }
+  }
+  assert_true(kept > 40 && made > 10);
+}
+
+static void kept_words_never_stand_for_too_much_text(void **state) {
+  (void)state;
+  byte_array word = {0};
+  for (size_t i = 0; i < 250; i++)
+    assert_true(array_push(&word, 'w'));
+  write_file("words", byte_array_view(&word));
+  free(word.items);
+  guess_plan *plan =
+      open_plan((brine_guess_options){.wordlists = STRINGS("words"), .masks = STRINGS("?w?w?w?w?a?a?a")});
+  guess_cursor *cursor = open_cursor(plan, (cursor_options){.keep_words = true});
+  guess_block *block = next_block(cursor, UINT32_MAX, GUESS_END);
+  assert_non_null(block->how);
+  guess_block *spelt = guess_block_spell(block, 0, block->count);
+  assert_int_equal(spelt->count, block->count);
+  assert_in_range(spelt->text.count, 60 * MIB, 64 * MIB);
+  guess_block_release(spelt);
+  guess_block_release(block);
+  guess_cursor_close(cursor);
+  guess_plan_close(plan);
 }
 
 static void large_lists_start_anywhere(void **state) {
@@ -395,6 +477,35 @@ static void a_distinct_cursor_drops_repeats_and_nothing_else(void **state) {
   }
 }
 
+/* Writes each guess after its origin, and a mark for each personal block. Returns the number of blocks. */
+static size_t list_with_origins(bool join_stages, byte_array *lines) {
+  guess_plan *plan = open_plan((brine_guess_options){.context = STRINGS("Acme")});
+  guess_cursor *cursor = open_cursor(plan, (cursor_options){.join_stages = join_stages});
+  const guess_position end = {600, 5};
+  size_t blocks = 0;
+  for (guess_position at = {0}; position_before(at, end); blocks++) {
+    guess_block *block = next_block(cursor, 4096, end);
+    assert_true(!block->personal || (block->count == 0 && array_push(lines, '*')));
+    for (uint32_t i = 0; i < block->count; i++)
+      assert_true(array_push(lines, (uint8_t)guess_block_origin(block, i)) &&
+                  byte_array_append(lines, guess_block_text(block, i)));
+    at = block->end;
+    guess_block_release(block);
+  }
+  guess_cursor_close(cursor);
+  guess_plan_close(plan);
+  return blocks;
+}
+
+static void joined_stages_keep_their_guesses_and_origins(void **state) {
+  (void)state;
+  byte_array apart = {0}, joined = {0};
+  assert_true(list_with_origins(true, &joined) < list_with_origins(false, &apart) / 4);
+  assert_same_text(byte_array_view(&joined), byte_array_view(&apart));
+  free(apart.items);
+  free(joined.items);
+}
+
 static void any_bytes_can_be_a_name(void **state) {
   (void)state;
   static const char awkward[] = "aZ9 ,.@\\'\n\r\xc3\xc5\xa9\x80\xff";
@@ -422,12 +533,16 @@ static void any_bytes_can_be_a_name(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(any_cut_gives_the_same_guesses),
+      cmocka_unit_test(odd_lines_among_many_are_cut_alike),
+      cmocka_unit_test(kept_words_give_the_same_guesses_under_every_function),
+      cmocka_unit_test(kept_words_never_stand_for_too_much_text),
       cmocka_unit_test(large_lists_start_anywhere),
       cmocka_unit_test(a_filter_that_passes_nothing_still_returns),
       cmocka_unit_test(identity_follows_the_sequence),
       cmocka_unit_test(a_stalled_pipe_hands_over_whole_lines),
       cmocka_unit_test(cursors_share_a_pipe_through_a_window),
       cmocka_unit_test(a_distinct_cursor_drops_repeats_and_nothing_else),
+      cmocka_unit_test(joined_stages_keep_their_guesses_and_origins),
       cmocka_unit_test(any_bytes_can_be_a_name),
   };
   return cmocka_run_group_tests(tests, enter_folder, remove_folder);

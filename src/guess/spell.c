@@ -1,0 +1,32 @@
+/* The text of guesses that a block only stands for. */
+#include "guess/recipe.h"
+
+static bool spell_mask(const guess_block *block, uint32_t first, uint32_t count, guess_block *into) {
+  guess_mask places = *block->mask;
+  const uint64_t number = block->mask_first + first;
+  const mask pattern = {.sets = places.sets, .length = (uint32_t)places.length, .size = number + count};
+  return mask_spell(&pattern, (bytes){0}, number, count, into);
+}
+
+static bool spell_variants(const guess_block *block, uint32_t first, uint32_t count, guess_block *into) {
+  const recipe *how = block->how;
+  const uint64_t number = block->first_variant + first;
+  uint32_t word = (uint32_t)(number / how->per_word);
+  filling work = {.max_length = SIZE_MAX};
+  filling_start(&work, into, count);
+  /* Growing step by step would cost as much as filling, so there is room for words a little longer. */
+  const size_t likely_size = block->text.count / (block->offsets.count - 1) + 4;
+  bool ok = array_reserve(&into->offsets, count) && array_reserve(&into->text, count * likely_size);
+  for (uint64_t next = number % how->per_word; ok && into->count < count; next = 0)
+    ok = recipe_apply(how, guess_block_text(block, word++), &next, how->per_word, &work);
+  filling_free(&work);
+  return ok;
+}
+
+guess_block *guess_block_spell(const guess_block *block, uint32_t first, uint32_t count) {
+  guess_block *spelt = guess_block_new(block->origin);
+  if (spelt && (block->mask ? spell_mask : spell_variants)(block, first, count, spelt))
+    return spelt;
+  guess_block_release(spelt);
+  return NULL;
+}
