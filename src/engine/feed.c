@@ -6,6 +6,11 @@
 #define MOST_GUESSES_A_ROUND (1U << 30)
 #define MOST_PEOPLE_A_BLOCK 64
 
+/* A sliced algorithm drops repeats, which leaves a round's last step partly empty. So a round has this many
+ * steps, unless it would then last longer than this. */
+#define SLICED_STEPS 16
+#define SLICED_ROUND_SECONDS 0.5
+
 /* See has_made_enough. */
 #define ENOUGH_GUESSES (1U << 20)
 #define ENOUGH_TEXT (32 * MIB)
@@ -145,6 +150,14 @@ static feed_status plan_round(run *r, cost_class *class, uint32_t most, brine_er
   }
 }
 
+static uint32_t round_size(batch_shape shape, size_t targets) {
+  uint64_t share = smaller(shape.pairs / targets, MOST_GUESSES_A_ROUND);
+  const uint64_t affordable = (uint64_t)(shape.rate * SLICED_ROUND_SECONDS) / targets;
+  if (shape.guess_step > 1)
+    share = larger(share, smaller(affordable, (uint64_t)SLICED_STEPS * shape.guess_step));
+  return (uint32_t)larger(share - share % shape.guess_step, shape.guess_step);
+}
+
 /* FEED_MORE with no round means: ask again. */
 static feed_status begin_round(run *r, cost_class *class, batch_shape shape, brine_error *error) {
   feed *source = &class->feed;
@@ -155,9 +168,7 @@ static feed_status begin_round(run *r, cost_class *class, batch_shape shape, bri
     return open_cursor(r, class, source->order[source->active]->done.position, error) ? FEED_MORE
                                                                                       : FEED_FAILED;
 
-  const uint64_t share =
-      smaller(shape.pairs / larger(1, source->active - source->first), MOST_GUESSES_A_ROUND);
-  const uint32_t most = (uint32_t)larger(share - share % shape.guess_step, shape.guess_step);
+  const uint32_t most = round_size(shape, larger(1, source->active - source->first));
   source->at = source->first;
   bool enough_memory = try_found_round(r, source, most);
   source->after_found = source->round;
