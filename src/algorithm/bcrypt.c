@@ -80,14 +80,14 @@ static bool list_lanes(lane_list *lanes, batch *work) {
   return true;
 }
 
-/* Pads with zeros up to `size`. */
-static bool upload(queue *device, unsigned slot, const void *data, size_t data_size, size_t size) {
-  uint8_t *staged = queue_stage(device, slot, size);
+/* Lanes beyond the batch's, up to `count`, get zeros. */
+static bool send_inputs(queue *device, const lane_list *lanes, size_t count) {
+  bcrypt_input *staged = queue_stage(device, SLOT_INPUTS, count * sizeof *staged);
   if (!staged)
     return false;
-  memcpy(staged, data, data_size);
-  memset(staged + data_size, 0, size - data_size);
-  return queue_send(device, slot, size);
+  memcpy(staged, lanes->inputs.items, lanes->inputs.count * sizeof *staged);
+  memset(staged + lanes->inputs.count, 0, (count - lanes->inputs.count) * sizeof *staged);
+  return queue_send(device, SLOT_INPUTS, count * sizeof *staged);
 }
 
 static const uint64_t *compute_marks(queue *device, const lane_list *lanes, uint64_t rounds) {
@@ -99,9 +99,7 @@ static const uint64_t *compute_marks(queue *device, const lane_list *lanes, uint
   const size_t count = round_up(lanes->inputs.count, plan.group_states);
   /* A few lanes over, for second readings, must not shorten the launches. */
   const uint64_t step = larger(1, ROUNDS_PER_LAUNCH / larger(1, count / plan.states));
-  if (!upload(device, SLOT_INPUTS, lanes->inputs.items, lanes->inputs.count * sizeof(bcrypt_input),
-              count * sizeof(bcrypt_input)) ||
-      !upload(device, SLOT_PI, pi_words, sizeof pi_words, sizeof pi_words) ||
+  if (!send_inputs(device, lanes, count) || !queue_upload(device, SLOT_PI, pi_words, sizeof pi_words) ||
       !queue_reserve(device, SLOT_SAVED, rounds > step ? count * sizeof pi_words : 0) ||
       !queue_stage(device, SLOT_MARKS, count * sizeof(uint64_t)))
     return NULL;
