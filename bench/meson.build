@@ -3,10 +3,10 @@ executable('sodium-argon2', 'sodium_argon2.c', include_directories: includes, de
 executable('library-rate', 'library_rate.c', dependencies: core)
 
 executable(
-  'instant-gpu',
-  'instant_gpu.c',
+  'pretend-gpu',
+  'pretend_gpu.c',
   '../cli/main.c',
-  link_args: '-Wl,--wrap=devices_choose,--wrap=self_test',
+  link_args: '-Wl,--wrap=algorithm_run,--wrap=devices_choose,--wrap=self_test',
   dependencies: command,
 )
 

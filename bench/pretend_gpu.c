@@ -1,12 +1,19 @@
-/* brine with a pretended H100 that takes no time and finds nothing, so that its rate is the most that this
- * host could feed to a real one. Its reports are of no other use. */
+/* brine with a pretended H100, to measure whether this host could keep a real one busy.
+ *
+ * All of the host's work is done. The card only sleeps as long as a batch would take at its algorithm's
+ * nominal rate, and finds nothing, so the reports are of no other use. */
+#include "base/clock.h"
 #include "base/error.h"
 #include "engine/engine.h"
 #include "pretend.h"
 
+#include <math.h>
+#include <unistd.h>
+
 /* A driver copies ordinary memory through a buffer of its own. */
 #define BUFFER_SIZE MIB
 
+WRAP(algorithm_run);
 WRAP(devices_choose);
 WRAP(self_test);
 
@@ -76,12 +83,25 @@ bool wrapped_devices_choose(const char *names, unsigned threads, bool want_gpu, 
   device *unit = device_add(&choice->devices, &driver);
   if (!unit)
     return fail_memory(error);
-  snprintf(unit->name, sizeof unit->name, "instant:0");
+  snprintf(unit->name, sizeof unit->name, "pretend:0");
   unit->traits = h100_traits;
   return true;
 }
 
 bool wrapped_self_test(const algorithm *kind, queue *line) {
   (void)kind, (void)line;
+  return true;
+}
+
+bool wrapped_algorithm_run(const algorithm *kind, batch *work, queue *line) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static double busy_until;
+  if (!real_algorithm_run(kind, work, line))
+    return false;
+  const double rate = kind->shape(work->spans.items[0].target->hash, &h100_traits).rate;
+  pthread_mutex_lock(&lock);
+  const double end = busy_until = fmax(busy_until, clock_now()) + (double)work->evaluations / rate;
+  pthread_mutex_unlock(&lock);
+  usleep((useconds_t)(1e6 * fmax(0, end - clock_now())));
   return true;
 }
