@@ -16,6 +16,7 @@
 #define NO_ACCOUNT UINT32_MAX
 #define NO_TARGET UINT32_MAX
 
+typedef struct chore chore;
 typedef struct cost_class cost_class;
 typedef struct station station;
 
@@ -52,6 +53,26 @@ typedef struct job {
   size_t spans_taken; /* ...where other jobs take its spans */
 } job;
 
+/* The personal guesses of some of a target's accounts. A salt with many accounts has several. */
+typedef struct {
+  size_t at; /* in the feed's `order` */
+  size_t people_start, people_size;
+  bool is_last;
+  guess_block *block;
+} draft;
+
+/* A zeroed one is empty. */
+typedef struct {
+  ARRAY(draft) drafts;
+  size_t taken;
+  bool target_has_more; /* after the one last taken */
+  byte_array people;
+
+  /* The next account to be listed. */
+  size_t at;
+  uint32_t member, account;
+} draft_list;
+
 /* A round gives one block of guesses to each live target, so common guesses reach all before rare
  * ones reach any. It belongs to the thread that set its class's `filling`. */
 typedef struct {
@@ -69,10 +90,7 @@ typedef struct {
   bool ran_short;   /* the cursor's last block was smaller than asked for */
   bool plan_ended;
   size_t found_taken;
-
-  /* A salt with many accounts gets several personal blocks. The next starts with this account. */
-  uint32_t member, account;
-  byte_array people;
+  draft_list personal;
 } feed;
 
 /* A class on one station. */
@@ -121,6 +139,7 @@ struct station {
   bool started, dropped, lied, used;
   check_state checks[ALGORITHM_COUNT];
   unsigned extra_workers, spellers;
+  bool crowded; /* something failed that fewer workers might have had room for, so its spellers leave */
 };
 
 static inline uint32_t station_bit(const station *at) {
@@ -208,6 +227,7 @@ struct run {
   bool abandoned; /* the caller's thread has left */
   unsigned thread_count;
   worker *workers;
+  chore *chores;
   device_choice choice;
   ARRAY(station) stations; /* this machine's CPU is first: it alone confirms hits */
   uint32_t liars;          /* the station_bit of each that has lied */
@@ -266,6 +286,21 @@ void feed_close(feed *source);
 
 /* Adds new spans to an empty job. Called without the lock, since a wordlist may be slow. */
 feed_status feed_fill(run *r, cost_class *class, batch_shape shape, job *into, brine_error *error);
+
+/* ---- drafts.c. Called without the lock. ---- */
+
+/* The next personal block of the feed's present target. `pairs` is a batch's size. NULL if memory ran out. */
+guess_block *drafts_take(run *r, feed *source, uint64_t pairs);
+void drafts_end(draft_list *list);
+
+/* ---- chores.c ---- */
+
+typedef void chore_task(void *context, size_t part);
+
+/* Does every part, with the help of idle workers. Called without the lock. */
+void chores_share(run *r, chore_task *task, void *context, size_t parts);
+/* Does one part of another worker's chore, if there is any. Needs the lock, and lets go of it meanwhile. */
+bool chores_help(run *r);
 
 /* ---- jobs.c. Those that take a class need the lock. ---- */
 

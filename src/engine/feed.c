@@ -4,7 +4,6 @@
 #include "engine/engine.h"
 
 #define MOST_GUESSES_A_ROUND (1U << 30)
-#define MOST_PEOPLE_A_BLOCK 64
 
 /* A sliced algorithm drops repeats, which leaves a round's last step partly empty. So a round has this many
  * steps, unless it would then last longer than this. */
@@ -43,7 +42,6 @@ static bool open_cursor(run *r, cost_class *class, guess_position start, brine_e
 bool feed_open(run *r, cost_class *class, brine_error *error) {
   feed *source = &class->feed;
   source->count = class->target_count;
-  source->account = NO_ACCOUNT;
   source->order = calloc(source->count, sizeof *source->order);
   if (!source->order)
     return fail_memory(error);
@@ -66,12 +64,11 @@ static void end_block(feed *source) {
 
 static void end_target(feed *source) {
   end_block(source);
-  source->member = 0;
-  source->account = NO_ACCOUNT;
   source->at++;
 }
 
 static void end_round(feed *source) {
+  drafts_end(&source->personal);
   guess_block_release(source->round);
   source->round = NULL;
 }
@@ -81,9 +78,7 @@ void feed_close(feed *source) {
   end_round(source);
   if (source->cursor)
     guess_cursor_close(source->cursor);
-  free(source->people.items);
   source->cursor = NULL;
-  source->people = (byte_array){0};
 }
 
 /* Lets in the targets whose earlier progress the cursor has reached, and drops those that are found. */
@@ -180,29 +175,6 @@ static feed_status begin_round(run *r, cost_class *class, batch_shape shape, bri
   return enough_memory || fail_memory(error) ? status : FEED_FAILED;
 }
 
-static bool add_line(byte_array *text, const char *line) {
-  return !line || (byte_array_append(text, bytes_of(line)) && array_push(text, '\n'));
-}
-
-static bool has_more_people(const feed *source, const target_state *owner) {
-  return source->account != NO_ACCOUNT || source->member < owner->shared.mark_count;
-}
-
-static guess_block *personal_block(const run *r, feed *source, const target_state *owner) {
-  source->people.count = 0;
-  for (size_t i = 0; i < MOST_PEOPLE_A_BLOCK && has_more_people(source, owner); i++) {
-    if (source->account == NO_ACCOUNT)
-      source->account = r->first_account[members_of(r, owner)[source->member++]];
-    const account *person = &r->db->accounts.items[source->account];
-    if (!add_line(&source->people, person->name) || !add_line(&source->people, person->about))
-      return NULL;
-    source->account = r->next_account[source->account];
-  }
-  guess_block *own = guess_cursor_personal(source->cursor, source->round, owner->shared.id,
-                                           byte_array_view(&source->people));
-  return own ? pepper_block(&r->pepper, own) : NULL;
-}
-
 /* The first guess from `index` on that the owner has already had, or the block's count. */
 static uint32_t next_repeat(const guess_block *block, uint32_t owner, uint32_t index) {
   size_t low = 0, high = block->repeats.count;
@@ -229,7 +201,7 @@ typedef struct {
 static void count_block(tally *so_far, const guess_block *made) {
   if (made && !made->mask) {
     so_far->guesses_made += made->count;
-    so_far->text += made->text.count;
+    so_far->text += made->count * guess_block_likely_size(made);
   }
 }
 
@@ -241,7 +213,7 @@ static bool has_made_enough(const tally *so_far) {
 }
 
 /* Gives the round's current target its next span. */
-static bool add_span(const run *r, feed *source, tally *so_far, job *into) {
+static bool add_span(run *r, feed *source, tally *so_far, job *into) {
   const uint32_t step = so_far->shape.guess_step;
   target_state *owner = source->order[source->at];
   if (owner->live == 0) {
@@ -249,7 +221,7 @@ static bool add_span(const run *r, feed *source, tally *so_far, job *into) {
     return true;
   }
   if (!source->block && source->round->personal)
-    count_block(so_far, source->block = personal_block(r, source, owner));
+    count_block(so_far, source->block = drafts_take(r, source, so_far->shape.pairs));
   else if (!source->block)
     source->block = guess_block_retain(source->round);
   if (!source->block)
@@ -268,7 +240,7 @@ static bool add_span(const run *r, feed *source, tally *so_far, job *into) {
   if (source->offset < source->block->count)
     return true;
 
-  if (source->round->personal && has_more_people(source, owner)) {
+  if (source->round->personal && source->personal.target_has_more) {
     end_block(source);
     return true;
   }

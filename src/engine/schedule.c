@@ -164,7 +164,8 @@ bool schedule_needs_speller(run *r, const station *at) {
     wanted |= has_work(r, class) &&
               class->uses[at->index].workers_wanted > device_queues(&at->traits) + at->spellers;
   }
-  return wanted && !at->dropped && !is_remote(at) && at->spellers < MOST_SPELLERS && has_thread_to_spare(r);
+  return wanted && !at->dropped && !at->crowded && !is_remote(at) && at->spellers < MOST_SPELLERS &&
+         has_thread_to_spare(r);
 }
 
 bool schedule_needs_staff(run *r, const station *at) {

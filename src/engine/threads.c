@@ -14,6 +14,8 @@ static void *thread_main(void *argument) {
   self->finished = true;
   if (self->role == ROLE_EXTRA)
     self->at->extra_workers--;
+  if (self->role == ROLE_SPELLER)
+    self->at->spellers--;
   const bool last = --r->thread_count == 0 && r->abandoned;
   pthread_cond_broadcast(&r->changed);
   pthread_mutex_unlock(&r->lock);
@@ -47,7 +49,10 @@ static void start_thread(run *r, void (*task)(worker *), station *at, worker_rol
     free(who);
     brine_error error;
     error_set(&error, "cannot start a thread: %s", strerror(problem));
-    run_fail(r, &error);
+    if (role == ROLE_SPELLER)
+      at->crowded = true;
+    else
+      run_fail(r, &error);
     return;
   }
   r->workers = who;

@@ -12,6 +12,7 @@ typedef struct {
   station *at;
   queue *line;
   job task;
+  bool beside_spellers; /* there were some as its job began */
 } workbench;
 
 static void check_device(workbench *bench, const cost_class *class) {
@@ -82,10 +83,13 @@ static void conclude(workbench *bench, cost_class *class, const queue_outcome *e
     job_settle(r, class, bench->at, &bench->task);
     return;
   }
-  if (ending->status == QUEUE_TOO_LARGE)
-    schedule_use(class, bench->at)->barred = true;
-  else if (ending->status == QUEUE_REFUSED)
+  /* Spellers may have taken the device's last memory, so it is blamed only for what fails without them. */
+  if (ending->status == QUEUE_REFUSED)
     class->reason = ending->refusal;
+  else if (bench->beside_spellers || bench->at->spellers > 0)
+    bench->at->crowded = true;
+  else if (ending->status == QUEUE_TOO_LARGE)
+    schedule_use(class, bench->at)->barred = true;
   else if (ending->status == QUEUE_FAILED)
     station_drop(r, bench->at, ending->failure.message, false);
   if (bench->task.work.spans.count > 0)
@@ -101,6 +105,7 @@ static void serve(workbench *bench, cost_class *class) {
   class->running++;
   use->running++;
   use->started_sum += start;
+  bench->beside_spellers = bench->at->spellers > 0;
 
   fill(bench, class, schedule_shape(class, bench->at));
   const queue_outcome ending = compute(bench, class);
@@ -162,13 +167,15 @@ void worker_work(worker *self) {
   if (bench.line) {
     bench.at->started = true;
     bench.at->traits = bench.at->unit->traits;
+  } else if (self->role == ROLE_SPELLER) {
+    bench.at->crowded = true;
   } else if (self->role == ROLE_REGULAR) {
     station_drop(r, bench.at, error.message, false);
   }
 
   const double pause = guess_plan_depth(r->plan, GUESS_END) < 0 ? PIPE_PAUSE_SECONDS : IDLE_SECONDS;
-  while (bench.line && !r->closed) {
-    if (do_next(&bench))
+  while (bench.line && !r->closed && !(self->role == ROLE_SPELLER && bench.at->crowded)) {
+    if (chores_help(r) || do_next(&bench))
       continue;
     if (!is_needed(&bench))
       break;

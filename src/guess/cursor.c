@@ -132,18 +132,20 @@ static guess_block *kept_if(bool ok, guess_block *block) {
   return NULL;
 }
 
-guess_block *guess_cursor_personal(guess_cursor *cursor, const guess_block *marker, uint32_t owner,
-                                   bytes people) {
+guess_block *guess_cursor_draft(const guess_cursor *cursor, const guess_block *marker, bytes people) {
   const guess_plan *plan = cursor->walk.plan;
   const unsigned round = plan->stages.items[marker->begin.stage].round;
   const bool distinct = cursor->filter.ledger;
   guess_block *made = empty_like(marker);
   filling into = plan_filling(plan);
   filling_start(&into, made, UINT32_MAX);
-  const bool ok = made && personal_fill(&plan->built_in->personal, round, people, distinct, &into) &&
-                  (!distinct || sieve_personal(&cursor->filter, made, owner, cursor->walk.at));
+  const bool ok = made && personal_fill(&plan->built_in->personal, round, people, distinct, &into);
   filling_free(&into);
   return kept_if(ok, made);
+}
+
+bool guess_cursor_sift(guess_cursor *cursor, guess_block *draft, uint32_t owner) {
+  return !cursor->filter.ledger || sieve_personal(&cursor->filter, draft, owner, cursor->walk.at);
 }
 
 guess_block *guess_cursor_offer(guess_cursor *cursor, const guess_block *offered) {

@@ -57,7 +57,7 @@ typedef struct {
   const struct recipe *how;
   uint64_t first_variant;
 
-  /* If set, the block is empty and stands for a guess_cursor_personal block of each owner. */
+  /* If set, the block is empty and stands for a guess_cursor_draft of each owner. */
   bool personal;
   ARRAY(guess_repeat) repeats; /* sorted by owner, then index */
 } guess_block;
@@ -69,6 +69,9 @@ guess_block *guess_block_retain(guess_block *block);
 void guess_block_release(guess_block *block);
 
 brine_origin guess_block_origin(const guess_block *block, uint32_t index);
+
+/* About the mean size of its guesses. The block has no `mask`. */
+size_t guess_block_likely_size(const guess_block *block);
 
 /* Some guesses of a block that has a `mask` or a `how`, as text. Any thread may call it. NULL if memory ran
  * out. */
@@ -132,9 +135,12 @@ cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_posit
                                 guess_block **block, brine_error *error);
 
 /* One owner's guesses for the personal block `marker`, with the marker's positions. `people` has a
- * line for each account name, e-mail address, full name and GECOS field. NULL if memory ran out. */
-guess_block *guess_cursor_personal(guess_cursor *cursor, const guess_block *marker, uint32_t owner,
-                                   bytes people);
+ * line for each account name, e-mail address, full name and GECOS field. Several threads may draft at once,
+ * while the cursor rests. NULL if memory ran out. */
+guess_block *guess_cursor_draft(const guess_cursor *cursor, const guess_block *marker, bytes people);
+
+/* Takes from a draft what a distinct cursor has already given its owner. False if memory ran out. */
+bool guess_cursor_sift(guess_cursor *cursor, guess_block *draft, uint32_t owner);
 
 /* A copy of `offered` (passwords found elsewhere) without what a distinct cursor has already given,
  * and with its `repeats`. The cursor will not give them again. NULL if memory ran out. */

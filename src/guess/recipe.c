@@ -117,9 +117,11 @@ static const mask *mask_of(const recipe *how, uint64_t variant) {
 /* `start` is the first variant of the word's rule, and `end` is not past its last. */
 static bool add_masked(const recipe *how, bytes word, uint64_t start, uint64_t *next, uint64_t end,
                        filling *into) {
+  const mask *pattern = *next == start ? how->masks : mask_of(how, how->masks->before + (*next - start));
   while (*next < end && !filling_is_full(into) && !into->problem) {
     const uint64_t variant = how->masks->before + (*next - start);
-    const mask *pattern = mask_of(how, variant);
+    while (variant >= pattern->before + pattern->size)
+      pattern++;
     const size_t size = mask_guess_size(pattern, word);
     uint64_t count = smaller(end - *next, pattern->before + pattern->size - variant);
     if (wanted(into, size, count)) {

@@ -1,6 +1,18 @@
 /* The text of guesses that a block only stands for. */
 #include "guess/recipe.h"
 
+/* What a rule is taken to add to a word. */
+#define RULE_GROWTH 3
+
+size_t guess_block_likely_size(const guess_block *block) {
+  const recipe *how = block->how;
+  if (block->count == 0)
+    return 0;
+  bytes word = {.size = block->text.count / (block->offsets.count - 1) + 1};
+  word.size += how && how->rules ? RULE_GROWTH : 0;
+  return how && how->mask_count > 0 ? mask_guess_size(&how->masks[how->mask_count - 1], word) : word.size;
+}
+
 static bool spell_mask(const guess_block *block, uint32_t first, uint32_t count, guess_block *into) {
   guess_mask places = *block->mask;
   const uint64_t number = block->mask_first + first;
@@ -14,9 +26,9 @@ static bool spell_variants(const guess_block *block, uint32_t first, uint32_t co
   uint32_t word = (uint32_t)(number / how->per_word);
   filling work = {.max_length = SIZE_MAX};
   filling_start(&work, into, count);
-  /* Growing step by step would cost as much as filling, so there is room for words a little longer. */
-  const size_t likely_size = block->text.count / (block->offsets.count - 1) + 4;
-  bool ok = array_reserve(&into->offsets, count) && array_reserve(&into->text, count * likely_size);
+  /* Growing step by step would cost as much as filling. */
+  bool ok = array_reserve(&into->offsets, count) &&
+            array_reserve(&into->text, count * guess_block_likely_size(block));
   for (uint64_t next = number % how->per_word; ok && into->count < count; next = 0)
     ok = recipe_apply(how, guess_block_text(block, word++), &next, how->per_word, &work);
   filling_free(&work);

@@ -54,6 +54,27 @@ def test_each_of_many_accounts_on_one_salt_gets_its_own_guesses():
     assert {entry["origin"] for entry in result["accounts"]} == {"own-name"}
 
 
+@pytest.mark.parametrize("threads", [1, 5])
+@pytest.mark.parametrize("scheme", ["descrypt", "pbkdf2"])
+def test_no_account_misses_a_round_of_its_own_guesses(scheme, threads):
+    """Salts have from one to hundreds of accounts, and are done with at different depths."""
+    chance = random.Random(threads)
+    lines = []
+    for i in range(1500):
+        name, salt = f"q{i:04}", int(chance.paretovariate(0.4)) % 90
+        password = name + chance.choice(["", "1", "123", "!", "69", "47", "1987"])
+        lines.append(f"{name}:{crypt(password, f'{salt:02}') if scheme == 'descrypt' else pbkdf2(password, salt)}")
+    result = report("audit", write("hashes", lines), "--time", "2m", "--threads", threads, "--device", "cpu")
+    assert {entry.get("origin") for entry in result["accounts"]} == {"own-name"}
+
+
+def test_a_bit_sliced_hash_tells_where_each_guess_came_from():
+    planted = {"common": "dragon", "variation": "Dragon1", "context": "Quorv1", "mask": "8153", "empty": ""}
+    hashes = write("hashes", [f"u{i}:{crypt(word, f'a{i}')}" for i, word in enumerate(planted.values())])
+    result = report("audit", hashes, "--context", "Quorv", "--time", "2m")
+    assert [entry.get("origin") for entry in result["accounts"]] == list(planted)
+
+
 def test_a_thousand_costs_are_all_served():
     made = [f"$argon2id$v=19$m={8 + i},t=1,p=1$c2FsdHNhbHQ$AAAAAAAAAAAAAAAAAAAAAA" for i in range(1000)]
     assert set(guesses(audit(dict(enumerate(made)), WORDS[:2])).values()) == {2}

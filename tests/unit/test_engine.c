@@ -20,6 +20,7 @@ static struct {
   fault kind;
   unsigned launches;
   atomic_uint threads;
+  unsigned threads_with_room;
   uint64_t false_mark, batch_pairs;
   device_driver real, faulty;
   char messages[2048];
@@ -215,18 +216,19 @@ static bool with_large_gpu(const char *names, unsigned threads, bool want_gpu, d
   return true;
 }
 
-static void assert_first_batch_is_small(const byte_array *accounts, brine_guess_options guesses) {
+static void assert_first_batch_within(uint64_t most, const byte_array *accounts,
+                                      brine_guess_options guesses) {
   memset(&rig, 0, sizeof rig);
   brine_error error;
   brine_audit *audit = brine_new(&error);
   assert_true(brine_read_memory(audit, "accounts", accounts->items, accounts->count, NULL, &error));
   const brine_run_options options = {.guesses = guesses, .devices = "faulty", .threads = 1};
   assert_false(run_on(audit, &options, with_large_gpu, &error));
-  assert_in_range(rig.batch_pairs, 1, 2000000);
+  assert_in_range(rig.batch_pairs, 1, most);
   brine_free(audit);
 }
 
-/* In either case some 30 million guesses would fit in one batch. */
+/* In each case some 30 million guesses would fit in one batch. */
 static void a_fast_device_does_not_wait_for_a_full_batch_of_text(void **state) {
   (void)state;
   byte_array accounts = {0};
@@ -235,18 +237,22 @@ static void a_fast_device_does_not_wait_for_a_full_batch_of_text(void **state) {
     snprintf(line, sizeof line, "ada%u.quorvane:abMade%06uE\n", i, i);
     assert_true(byte_array_append(&accounts, bytes_of(line)));
   }
-  assert_first_batch_is_small(&accounts, (brine_guess_options){.masks = {(const char *[]){"?d?d?d?w"}, 1}});
-  assert_first_batch_is_small(&accounts, (brine_guess_options){0});
+  assert_first_batch_within(2000000, &accounts, (brine_guess_options){0});
+  const char *mask = "?d?d?d?w";
+  const brine_guess_options hybrid = {.masks = {&mask, 1}};
+  assert_first_batch_within(2000000, &accounts, hybrid);
+  mask = "?d?d?d?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w?w";
+  assert_first_batch_within(300000, &accounts, hybrid);
   free(accounts.items);
 }
 
 #define SPELLING_THREADS 4
 
 static bool counting_allocate(device *unit, size_t size, device_memory *memory) {
-  static _Thread_local bool counted;
-  rig.threads += !counted;
-  counted = true;
-  return rig.real.allocate(unit, size, memory);
+  static _Thread_local unsigned thread_number;
+  if (!thread_number)
+    thread_number = ++rig.threads;
+  return thread_number <= rig.threads_with_room && rig.real.allocate(unit, size, memory);
 }
 
 /* Holds up the first real batch until each thread has one. */
@@ -267,9 +273,9 @@ static bool with_hungry_device(const char *names, unsigned threads, bool want_gp
   return true;
 }
 
-static void spare_threads_make_guesses_for_a_device_that_outruns_its_own(void **state) {
-  (void)state;
+static void audit_on_hungry_device(unsigned threads_with_room) {
   memset(&rig, 0, sizeof rig);
+  rig.threads_with_room = threads_with_room;
   char words[] = "/tmp/brine-words-XXXXXX", text[ACCOUNTS * 16] = "";
   FILE *file = fdopen(mkstemp(words), "w");
   for (unsigned i = 0; i < 10000; i++)
@@ -286,6 +292,7 @@ static void spare_threads_make_guesses_for_a_device_that_outruns_its_own(void **
   assert_true(brine_read_memory(audit, "accounts", text, strlen(text), NULL, &error));
   const brine_run_options options = {
       .guesses = {.wordlists = {(const char *[]){words}, 1}, .masks = {(const char *[]){"?d?d?d?w"}, 1}},
+      .devices = "faulty",
       .threads = SPELLING_THREADS,
       .reveal = true};
   alarm(120);
@@ -300,6 +307,16 @@ static void spare_threads_make_guesses_for_a_device_that_outruns_its_own(void **
   brine_free(audit);
 }
 
+static void spare_threads_make_guesses_for_a_device_that_outruns_its_own(void **state) {
+  (void)state;
+  audit_on_hungry_device(SPELLING_THREADS);
+}
+
+static void a_device_with_no_room_for_a_spare_thread_goes_on_without_it(void **state) {
+  (void)state;
+  audit_on_hungry_device(SPELLING_THREADS - 1);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_device_that_misses_is_dropped_before_real_work),
@@ -309,6 +326,7 @@ int main(void) {
       cmocka_unit_test(a_false_hit_is_not_reported_and_voids_the_devices_work),
       cmocka_unit_test(a_fast_device_does_not_wait_for_a_full_batch_of_text),
       cmocka_unit_test(spare_threads_make_guesses_for_a_device_that_outruns_its_own),
+      cmocka_unit_test(a_device_with_no_room_for_a_spare_thread_goes_on_without_it),
       cmocka_unit_test(a_small_loan_passes_a_large_one_that_waits),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

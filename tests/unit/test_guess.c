@@ -181,7 +181,7 @@ static void kept_words_give_the_same_guesses_under_every_function(void **state) 
   (void)state;
   write_file("words", bytes_of("\n1\n111\nword\nWord-1\n"));
   size_t kept = 0, made = 0;
-  for (char name = '!'; name <= '~'; name++) {
+  for (int name = '!'; name <= '~'; name++) {
     for (size_t size = 1; size <= 4; size++) {
       write_file("rules", (bytes){(const uint8_t[]){(uint8_t)name, '1', '1', '1'}, size});
       brine_error error;
@@ -421,8 +421,9 @@ static bool is_repeat(const guess_block *block, uint32_t owner, uint32_t index) 
 
 /* Adds what an owner gets of a block to `had`. Returns how many it had already. */
 static size_t receive(guess_cursor *cursor, guess_block *round, uint32_t owner, code_table *had) {
-  guess_block *block = round->personal ? guess_cursor_personal(cursor, round, owner, bytes_of(people[owner]))
+  guess_block *block = round->personal ? guess_cursor_draft(cursor, round, bytes_of(people[owner]))
                                        : guess_block_retain(round);
+  assert_true(!round->personal || guess_cursor_sift(cursor, block, owner));
   size_t repeated = 0;
   for (uint32_t i = 0; i < block->count; i++) {
     const uint64_t code = guess_code(guess_block_text(block, i));
@@ -520,7 +521,8 @@ static void any_bytes_can_be_a_name(void **state) {
     const size_t size = random_below(&seed, sizeof text), kinds = 1 + random_below(&seed, sizeof awkward);
     for (size_t i = 0; i < size; i++)
       text[i] = (uint8_t)awkward[(owner + random_below(&seed, (uint32_t)kinds)) % sizeof awkward];
-    guess_block *block = guess_cursor_personal(cursor, marker, owner, (bytes){text, size});
+    guess_block *block = guess_cursor_draft(cursor, marker, (bytes){text, size});
+    assert_true(guess_cursor_sift(cursor, block, owner));
     for (uint32_t i = 0; i < block->count; i++)
       assert_in_range(guess_block_text(block, i).size, 2, 20);
     guess_block_release(block);
