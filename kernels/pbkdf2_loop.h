@@ -22,11 +22,17 @@ KERNEL_INLINE void iterate(pbkdf2_state *state, u32 one) {
 #if DIGEST_WORDS == 5
   hash_latest(state, one);
   hash_latest(state, one);
-#else
-  const u32 halves = ON_GPU ? 2 : 1 + one; /* GCC unrolls two known turns, whatever it is told */
+#elif ON_GPU
   NO_UNROLL
-  for (u32 i = 0; i < halves; i++)
+  for (u32 i = 0; i < 2; i++)
     hash_latest(state, one);
+#else
+  /* The key is in memory, so it stays where it is. GCC unrolls two known turns, whatever it is told. */
+  sha_digest latest = state->latest;
+  NO_UNROLL
+  for (u32 i = 0; i < 1 + one; i++)
+    latest = sha_compress(*(i ? &state->key.outer : &state->key.inner), sha_padded(latest, 1), one);
+  state->latest = latest;
 #endif
 }
 

@@ -100,14 +100,15 @@ KERNEL_INLINE sha_digest sha2_round(sha_digest state, sha_word *w, u32 i, sha_sc
 #endif
 
 KERNEL_INLINE sha_digest sha_compress(sha_digest state, sha_block block, u32 one) {
-  /* An unknown index makes GCC load the constants, where it would build each with vector operations. */
+  /* An unknown index makes GCC load the constants, where it would build each with vector operations.
+   * An unknown end keeps the loop a loop. */
   const u64 zero = ON_GPU ? 0 : one - 1;
   sha_digest mixed = state;
   UNROLL
   for (u32 i = 0; i < UNROLLED_ROUNDS; i++)
     mixed = sha2_round(mixed, block.words, i, sha_constant(zero + i), one);
   NO_UNROLL
-  for (u64 first = UNROLLED_ROUNDS; first < SHA_ROUNDS; first += 16) {
+  for (u64 first = UNROLLED_ROUNDS; first < SHA_ROUNDS + zero; first += 16) {
     UNROLL
     for (u32 i = 0; i < 16; i++)
       mixed = sha2_round(mixed, block.words, SHA_ROUNDS - 16 + i, sha_constant(zero + first + i), one);
