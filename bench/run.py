@@ -8,7 +8,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 import programs
@@ -51,8 +50,8 @@ def headline(arguments: argparse.Namespace, rows: list[Row], setup: programs.Set
 
 
 def shapes(arguments: argparse.Namespace, rows: list[Row], setup: programs.Setup) -> None:
-    @cache
     def peak(kind: str) -> float:
+        """Timed again beside each row, since a shared machine's speed drifts."""
         reference = "PBKDF2-SHA256 1,000" if " to " in kind else kind  # the range's mean
         return programs.brine(arguments.brine, Row((reference,), 1, MASK), setup)[reference]
 
