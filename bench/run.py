@@ -18,6 +18,7 @@ OTHERS: dict[str, Timer] = {"library": programs.library, "hashcat": programs.has
 
 
 def figure(rate: float) -> str:
+    rate = float(f"{rate:.3g}")
     for size, unit in ((1e9, " G"), (1e6, " M"), (1e3, " k")):
         if rate >= size:
             return f"{rate / size:#.3g}".rstrip(".") + unit
