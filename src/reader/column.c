@@ -100,6 +100,23 @@ static bool has_hash_shape(const column *field) {
   return mostly(field, field->hashes + field->broken + field->maybes);
 }
 
+static bool has_varied_text(const column *field) {
+  return field->values > 0 && !mostly(field, field->numbers) && !often(field, field->repeats);
+}
+
+bool column_is_personal(const column *field) {
+  if (field->is_foreign || field->claim != CLAIM_NONE || field->role == ROLE_ID)
+    return false;
+  if (field->role != ROLE_NONE)
+    return role_is_identity(field->role) && !(field->role == ROLE_USER && mostly(field, field->numbers));
+  return mostly(field, field->emails) ||
+         (field->may_be_name && has_varied_text(field) && !has_hash_shape(field));
+}
+
+bool column_may_hide_hashes(const column *field) {
+  return field->name.size == 0 && field->table->claim == CLAIM_NONE && mostly(field, field->maybes);
+}
+
 static password_claim claim_by_values(const column *field, account_rank names, circumstances given) {
   if (field->hashes > 0 && has_hash_shape(field))
     return CLAIM_HASHES;
@@ -126,6 +143,9 @@ static password_claim claim_of(const column *field, circumstances given) {
       return CLAIM_NAME_AND_HASHES;
     if (has_hash_shape(field) && is_of_accounts)
       return field->role == ROLE_HASH ? CLAIM_NAME_AND_SHAPE : CLAIM_LAST_RESORT;
+    if (ends_like_password(field->name) && !owner->needs_hashes &&
+        (has_hash_shape(field) || (names >= RANK_EMAIL && has_varied_text(field))))
+      return CLAIM_LAST_RESORT;
     return last_resort_if(field->role == ROLE_HASH && given.table_is_alone);
   case ROLE_NONE:
     return claim_by_values(field, names, given);

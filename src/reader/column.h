@@ -40,6 +40,7 @@ typedef struct {
   const char *label; /* for the user */
   uint32_t position; /* from 1; 0 where fields have no order */
   column_role role;
+  bool may_be_name;               /* by its own name, or for lack of one */
   bool is_foreign;                /* see path_is_foreign */
   bool named_hash, named_account; /* by an option */
   bool gave[GIFT_COUNT];          /* to some row */
@@ -80,3 +81,9 @@ void column_sample(column *field, bytes value);
 /* Rank a table's columns before judging their claims. Both also update the table's best. */
 void column_rank(column *field, circumstances given);
 void column_claim(column *field, circumstances given);
+
+/* Whether guesses should be made from its values. */
+bool column_is_personal(const column *field);
+
+/* True where only a name could tell whether its digests or DES hashes are passwords. */
+bool column_may_hide_hashes(const column *field);

@@ -201,6 +201,19 @@ static bool take_out_rows(json_tree *tree) {
 
 /* ---- Telling lists from parts of an account ---- */
 
+/* As in a map from names to passwords, where a name such as `backup` may read like a token's key. */
+static bool every_child_has_a_hash(const json_tree *tree) {
+  const node *end = tree->nodes.items + tree->nodes.count;
+  for (const node *child = &tree->nodes.items[tree->top->node + 1]; child < end; child += child->size) {
+    const node *part = child;
+    while (part < child + child->size && scheme_likeness(value_of(tree, part)) != LIKE_HASH)
+      part++;
+    if (part == child + child->size)
+      return false;
+  }
+  return true;
+}
+
 /* Whether the innermost container, which has just ended, is a list. */
 static bool has_become_list(const json_tree *tree) {
   const frame *open = tree->top;
@@ -209,7 +222,8 @@ static bool has_become_list(const json_tree *tree) {
     const bool is_whole_document = open == tree->frames + 1 && !tree->is_lines && open->children == 1 &&
                                    !(container->contents & HAS_LOGIN);
     return !open->is_account && open->with_passwords > 0 &&
-           (open->with_passwords > 1 || is_whole_document || names_account_list(key_of(tree, container)));
+           (open->with_passwords > 1 || is_whole_document || names_account_list(key_of(tree, container)) ||
+            (open->children > 1 && !open[-1].is_account && every_child_has_a_hash(tree)));
   }
   if (container->role == ROLE_EMAIL)
     return false;

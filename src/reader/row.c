@@ -94,12 +94,7 @@ static bool is_account(const sheet_table *owner, const picked *found) {
 static bool describe_person(sheet *from, const picked *found) {
   from->about.count = 0;
   for (const cell *each = found->cells; each < found->cells + found->count; each++) {
-    const column *field = each->column;
-    const bool is_personal = field->role == ROLE_PERSON || field->role == ROLE_NAME ||
-                             field->role == ROLE_EMAIL ||
-                             (field->role == ROLE_NONE && 2 * field->emails > field->values);
-    if (!is_personal || field->is_foreign || field->claim != CLAIM_NONE || each == found->account ||
-        each->value.size == 0)
+    if (each == found->account || each->value.size == 0 || !column_is_personal(each->column))
       continue;
     if ((from->about.count > 0 && !array_push(&from->about, '\n')) ||
         !byte_array_append(&from->about, each->value))
@@ -187,8 +182,9 @@ static bool add_passwords(sheet *from, const picked *found, record *entry) {
 static void count_other_hashes(const reading *job, const picked *found) {
   const cell *password = found->password;
   for (const cell *each = found->cells; each < found->cells + found->count; each++) {
-    if ((password && (each->column == password->column || bytes_equal(each->value, password->value))) ||
-        !scheme_holds_hash(each->value))
+    if (password && (each->column == password->column || bytes_equal(each->value, password->value)))
+      continue;
+    if (!scheme_holds_hash(each->value) && !(each->value.size > 0 && column_may_hide_hashes(each->column)))
       continue;
     each->column->gave[GIFT_OTHER_HASH] = true;
     job->about->other_hashes++;

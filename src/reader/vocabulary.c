@@ -107,6 +107,19 @@ column_role role_of(bytes name) {
   return has_part(name, secret_parts, COUNT_OF(secret_parts)) ? ROLE_SECRET : ROLE_NONE;
 }
 
+bool ends_like_password(bytes name) {
+  static const char *const endings[] = {"password ", "passwd ",         "pwd ",  "passwordhash ", "passhash ",
+                                        "pwhash ",   "passworddigest ", "crypt "};
+  static const char *const flags[] = {" has",     " is",    " must",   " need", " force",
+                                      " require", " allow", " change", " usep", " nop"};
+  return has_part(name, endings, COUNT_OF(endings)) && !has_part(last_keys(name, 1), flags, COUNT_OF(flags));
+}
+
+bool ends_like_name(bytes name) {
+  static const char *const endings[] = {"name ", "login ", "user "};
+  return has_part(name, endings, COUNT_OF(endings));
+}
+
 bool path_is_foreign(bytes path) {
   const bytes parent = last_keys(bytes_first(path, last_keys_start(path, 1)), 2);
   return parent.size > 0 && whole_role(parent) == ROLE_NONE && !strstr(own_parents, fold(parent).text);

@@ -43,6 +43,10 @@ static inline bool role_is_certain(column_role role) {
   return role != ROLE_NONE && role != ROLE_SECRET && role != ROLE_OTHER_SECRET;
 }
 
+/* For names that are not known whole: `admin_password`, but not `has_password`; `staff_login`. */
+bool ends_like_password(bytes name);
+bool ends_like_name(bytes name);
+
 /* True for a path such as `manager.email`, which describes something other than the account. */
 bool path_is_foreign(bytes path);
 

@@ -81,13 +81,13 @@ static void act_on_other_hashes(action_list *list) {
   const brine_summary *summary = &list->r->view.summary;
   for (const brine_input *input = summary->inputs; input < summary->inputs + summary->input_count; input++)
     if (input->other_hashes > 0)
-      act(list,
-          (statement){
-              TONE_WARNING,
-              phrase_of("Look at %s in %s", counted(input->other_hashes, "other hash", "other hashes").text,
-                        input->other_fields),
-              "Brine took no password from there. If those are passwords, audit them with --hash-field.",
-              NULL});
+      act(list, (statement){TONE_WARNING,
+                            phrase_of("Look at %s in %s",
+                                      counted(input->other_hashes, "other hash", "other hashes").text,
+                                      input->other_fields),
+                            "Brine took no password from there. If those are passwords, audit them with "
+                            "--hash-field, or export them without the text around them.",
+                            NULL});
 }
 
 size_t story_actions(report *r, void (*each)(report *r, size_t number, const statement *action)) {

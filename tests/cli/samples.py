@@ -137,6 +137,12 @@ TABLES = {
 }
 
 JSON = {
+    "a name like a token's key": ('{"ada":"@B","chintan":"@C"}', "ada chintan"),
+    "the same, with fields": ('{"staff":{"backup":{"password":"@B"},"ada":{"password":"@C"}}}', "backup ada"),
+    "a second list": (
+        '{"users":[{"login":"bo","password":"@B"}],"admins":[{"email":"a@e.org","admin_password":"@D"}]}',
+        "bo a@e.org",
+    ),
     "mongoexport": (
         '{"_id":{"$oid":"@X"},"email":"a@e.org"}\n{"_id":{"$oid":"@X"},"email":"b@e.org","local":{"password":"@B"}}',
         "a@e.org=disabled b@e.org",
@@ -196,7 +202,23 @@ JSON = {
     ),
 }
 
+USERS = "INSERT INTO users (login, password) VALUES ('bo', '@B');\n"
+
 DUMPS = {
+    "DES in a second table": (USERS + "INSERT INTO a (admin_name, admin_password) VALUES ('ada', '@D');", "bo ada"),
+    "a mail server's crypt": (USERS + "INSERT INTO a (email, crypt) VALUES ('a@e.org', '@D');", "bo a@e.org"),
+    "digests in a second table": (
+        USERS + "INSERT INTO a (id, admin_email, admin_pwd) VALUES (1, 'a@e.org', '@X');",
+        "bo a@e.org=unsupported",
+    ),
+    "clear text in a second table": (
+        USERS + "INSERT INTO a (username, admin_password) VALUES ('ada', 'tulip7');",
+        "bo ada=unsupported",
+    ),
+    "flags are no passwords": (
+        USERS + "INSERT INTO a (username, has_password, expire_password) VALUES ('ada', 'true', 90);",
+        "bo",
+    ),
     "WordPress": (
         "CREATE TABLE `wp_posts` (`ID` int, `post_name` text, `post_password` text, KEY `a` (`ID`));\n"
         "INSERT INTO `wp_posts` VALUES (1,'hi\\\\','tulip7');\n"

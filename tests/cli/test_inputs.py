@@ -168,6 +168,7 @@ def test_options_overrule(text, options, expected):
         (TWO_TABLES + "INSERT INTO c (user, token) VALUES ('x', '@C'), ('y', '@A');", "", 2, "c.token"),
         (TWO_TABLES + """INSERT INTO c (user, data) VALUES ('x', '{"h": "@C"}');""", "", 1, "c.data"),
         ("user,password,x\nada,@B,@C\nbo,@B,@B", "", 1, "x"),
+        (TWO_TABLES + "INSERT INTO c VALUES (1, 'cy', '@D'), (2, 'di', '@X');", "", 2, "c.3"),
         ('[{"login":"ada","hash":"@B","boss":{"login":"bo","x":"@C"}}]', "", 1, "boss.x"),
     ],
 )
