@@ -56,7 +56,8 @@ BRINE_API bool brine_read_file(brine_audit *audit, const char *path, const brine
 BRINE_API bool brine_read_memory(brine_audit *audit, const char *name, const void *data, size_t size,
                                  const brine_input_options *options, brine_error *error);
 
-/* Gives every account its findings, by a policy file, or by the built-in policy if that is NULL. */
+/* Ends the reading: joins each passwd file to a shadow file that was read next to it, and gives every account
+ * its findings, by a policy file, or by the built-in policy if that is NULL. */
 BRINE_API bool brine_grade(brine_audit *audit, const char *policy_path, brine_error *error);
 
 /* ---- Guessing ---- */
@@ -73,7 +74,8 @@ typedef struct {
   unsigned min_length, max_length;       /* in bytes; 0: no bound */
 
   /* Published rule files have stray lines. If this is set, and under one rule in a hundred is bad,
-   * it is told of those and they are skipped. Otherwise a bad rule is an error. */
+   * it is told of those and they are skipped. Otherwise a bad rule is an error. It is also told of a mask
+   * that is only one guess. */
   void (*on_warning)(void *context, const char *line);
   void *warning_context;
 } brine_guess_options;

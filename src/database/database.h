@@ -70,6 +70,10 @@ bool database_add(database *db, const record *row, brine_error *error);
 /* Forgets the last input, which could not be read. Before it, the database had `hash_count` hashes. */
 void database_drop_input(database *db, size_t hash_count);
 
+/* Gives each shadow file's accounts the GECOS of a passwd file that is its neighbour among the inputs. Fails
+ * for a passwd file that has neither such a neighbour nor passwords of its own. */
+bool database_unshadow(database *db, brine_error *error);
+
 /* Makes room for a run: frees what only the adding of accounts needs, and perhaps each hash's `text`. */
 void database_seal(database *db, bool keep_spellings);
 

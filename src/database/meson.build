@@ -1,1 +1,1 @@
-sources += files('audit.c', 'database.c')
+sources += files('audit.c', 'database.c', 'unshadow.c')

@@ -107,7 +107,7 @@ static bool grade(database *db, const policy *rules) {
 }
 
 bool brine_grade(brine_audit *audit, const char *policy_path, brine_error *error) {
-  policy *rules = policy_load(policy_path, error);
+  policy *rules = database_unshadow(&audit->db, error) ? policy_load(policy_path, error) : NULL;
   if (!rules)
     return false;
   const char *name = arena_copy(&audit->db.text, bytes_of(rules->name));

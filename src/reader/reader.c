@@ -166,8 +166,7 @@ static bool check_accounts(const reading *job, bool is_lines) {
                 "%s: holds no password hashes that Brine recognises; for a table, use --hash-field",
                 job->name);
   if (strcmp(job->about->format, "passwd") == 0)
-    return fail(job->error, "%s: holds no password hashes; they are in the shadow file, such as /etc/shadow",
-                job->name);
+    return true; /* its shadow file may follow; see database_unshadow */
   return fail(job->error, "%s: has nothing to audit: none of its accounts has a password hash", job->name);
 }
 

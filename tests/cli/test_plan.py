@@ -83,3 +83,28 @@ def test_a_found_password_is_tried_on_the_others():
 def test_thousands_of_accounts_on_one_salt():
     rows = [(f"user{i}x", "", f"user{i}x" + ["", "123", "!"][i % 3]) for i in range(3000)]
     assert [entry["password"] for entry in audit(rows, salt="shared")] == [row[2] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "options"),
+    [
+        ("id,username,email,password", "7,vrantzek,hr@example.org", ["--account-field", "email"]),
+        ("user,login_name,password", "vrantzek,u7", []),
+        ("staff_login,email,password", "vrantzek,hr@example.org", []),
+        ("login,employee_name,password", "u7,Ada Vrantzek", []),
+        ("", "7,hr@example.org,vrantzek", []),
+    ],
+)
+def test_names_in_other_columns_are_guessed(header, row, options):
+    table = write("table", [header, f"{row},{pbkdf2('vrantzek1')}"])
+    (entry,) = report("audit", table, "--time", "20s", *options)["accounts"]
+    assert entry.get("origin") == "own-name"
+
+
+@pytest.mark.parametrize("files", [("passwd", "shadow"), ("shadow", "passwd")])
+def test_passwd_lends_its_names_to_shadow(files):
+    write("passwd", ["jq:x:1:1:Jorun Quillfeather,,,:/:", "bin:x:2:2::/:", "av:x:3:3:Ada Vrantzek:/:"])
+    write("shadow", [f"av:{pbkdf2('Vrantzek1')}:1:0:9:7:::", f"jq:{pbkdf2('Quillfeather1', 1)}:1:0:9:7:::"])
+    entries = report("audit", *files, "--time", "20s")["accounts"]
+    assert [entry.get("origin") for entry in entries if entry["file"] == "shadow"] == ["own-name"] * 2
+    assert [entry["verdict"] for entry in entries if entry["file"] == "passwd"] == ["disabled"] * 3
