@@ -81,7 +81,20 @@ static bool prepare_file(output *place, const char *path, const settings *chosen
   return true;
 }
 
+static bool check_potfile(const settings *chosen, brine_error *error) {
+  const char *path = chosen->run.potfile_path;
+  char target[PATH_MAX];
+  settings others = *chosen;
+  others.run.potfile_path = NULL;
+  return !path || !chosen->run.reveal || !resolve(target, path) || !is_input(target, &others) ||
+         refuse(error,
+                "%.400s is an input of this command, and --reveal would add passwords to it as a pot file",
+                path);
+}
+
 bool output_prepare(output *place, const settings *chosen, brine_error *error) {
+  if (!check_potfile(chosen, error))
+    return false;
   const char *path = chosen->output_path ? chosen->output_path : "-";
   *place = (output){0};
   if (strcmp(path, "-") == 0 || is_open_as(path, STDOUT_FILENO))

@@ -62,10 +62,7 @@ static bool read_line(pot_reader *reader, bytes line) {
   return true;
 }
 
-static bool read_claims(run *r, const char *path, brine_error *error) {
-  stream *input = stream_open(path, error);
-  if (!input)
-    return false;
+static bool read_claims(run *r, stream *input, brine_error *error) {
   pot_reader reader = {.r = r};
   bool kept = true;
   for (uint32_t hash = 0; kept && hash < r->db->hashes.count; hash++)
@@ -75,7 +72,6 @@ static bool read_claims(run *r, const char *path, brine_error *error) {
   stream_status status = STREAM_GOT;
   while (kept && !run_is_over(r) && (status = stream_line(input, &line, error)) == STREAM_GOT)
     kept = read_line(&reader, line);
-  stream_close(input);
   lookup_free(&reader.by_mark);
   arena_free(&reader.scratch);
   free(reader.password.items);
@@ -89,8 +85,18 @@ static bool open_for_appending(potfile *pot, brine_error *error) {
     error_set(error, "%s: %s", pot->path, strerror(errno));
     if (file >= 0)
       close(file);
-    return false;
   }
+  return pot->out;
+}
+
+static bool ready_to_append(potfile *pot, stream *input, brine_error *error) {
+  bytes head;
+  if (!stream_peek(input, 1, &head, error))
+    return false;
+  if (!stream_is_plain(input))
+    return fail(error,
+                "%s: is compressed or UTF-16, so --reveal cannot add to it; unpack it or save it as UTF-8",
+                pot->path);
   /* An unfinished last line would swallow our first. */
   const bool unfinished = fseek(pot->out, -1, SEEK_END) == 0 && fgetc(pot->out) != '\n';
   fseek(pot->out, 0, SEEK_END);
@@ -101,7 +107,10 @@ static bool open_for_appending(potfile *pot, brine_error *error) {
 
 bool potfile_open(potfile *pot, run *r, const char *path, brine_error *error) {
   *pot = (potfile){.path = path};
-  return (!r->reveal || open_for_appending(pot, error)) && read_claims(r, path, error);
+  stream *input = !r->reveal || open_for_appending(pot, error) ? stream_open(path, error) : NULL;
+  const bool ok = input && (!r->reveal || ready_to_append(pot, input, error)) && read_claims(r, input, error);
+  stream_close(input);
+  return ok;
 }
 
 static void write_base64(FILE *out, char before, bytes data, bool padded) {

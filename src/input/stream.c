@@ -105,6 +105,10 @@ bool stream_is_file(const stream *input) {
   return input->is_file;
 }
 
+bool stream_is_plain(const stream *input) {
+  return input->top == input->layers;
+}
+
 const char *stream_name(const stream *input) {
   return input->name;
 }

@@ -27,6 +27,9 @@ void stream_close(stream *input);
 /* True for a regular file, which a second stream_open reads again from its start. */
 bool stream_is_file(const stream *input);
 
+/* Once something was read: true unless it is compressed or UTF-16. */
+bool stream_is_plain(const stream *input);
+
 /* For messages: the path, or "standard input". */
 const char *stream_name(const stream *input);
 

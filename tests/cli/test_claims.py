@@ -1,5 +1,6 @@
 """Peppers, canaries and pot files."""
 
+import gzip
 import os
 from pathlib import Path
 
@@ -74,3 +75,15 @@ def test_a_written_pot_file_reads_back(name):
     assert first["summary"]["weak"] > 0
     assert [e.get("password") for e in second["accounts"]] == [e.get("password") for e in first["accounts"]]
     assert os.stat("pot").st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("pot", ["hashes", "words", "pot.gz", "pot.utf16"])
+def test_passwords_are_not_added_to_a_file_that_they_would_damage(pot):
+    command = ["audit", write("hashes", [f"a:{pbkdf2('tulip7')}"]), "-w", write("words", ["tulip7"]), "--potfile", pot]
+    Path("pot.gz").write_bytes(gzip.compress(b"a:b\n"))
+    Path("pot.utf16").write_text("a:b\n", encoding="utf-16")
+    before = Path(pot).read_bytes()
+    done = brine(*command, "--reveal")
+    assert (done.returncode, Path(pot).read_bytes()) == (2, before)
+    assert pot.encode() in done.stderr
+    assert brine(*command).returncode == 1
