@@ -189,7 +189,8 @@ static void put_account(report *r, const brine_account *account) {
   fill_in(r, "{}\t", account->name);
   fill_in(r, "{}\t", verdict_terms[account->verdict].label);
   if (summary->revealed)
-    fill_in(r, "{}\t", report_password(r, account));
+    fill_in(r, "{}\t",
+            account->verdict == BRINE_WEAK && !account->password ? NOT_STORED : report_password(r, account));
   if (summary->input_count > 1)
     fill_in(r, "{}\t", account->file);
   put_number(&r->out, account->line);

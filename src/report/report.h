@@ -5,6 +5,9 @@
 #include "report/sink.h"
 #include "report/words.h"
 
+/* For a weak account that a session knows from a run without --reveal. */
+#define NOT_STORED "(not stored)"
+
 typedef struct {
   const brine_audit *audit;
   brine_report_options options;

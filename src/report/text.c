@@ -72,7 +72,9 @@ static bool fill_weak(report *r, size_t index, table_row *row) {
   const char *password = report_password(r, &account);
   const size_t size = strlen(password);
   row->cells[3] = password;
-  if (size == 0 || (size < sizeof(phrase) - 2 && (password[0] == ' ' || password[size - 1] == ' ')))
+  if (!account.password)
+    row->cells[3] = NOT_STORED;
+  else if (size == 0 || (size < sizeof(phrase) - 2 && (password[0] == ' ' || password[size - 1] == ' ')))
     table_set(row, 3, phrase_of("\"%s\"", password));
   table_set(row, 4, guesses_phrase(&account, "<= "));
   table_set(row, 5, remarks_phrase(&account));

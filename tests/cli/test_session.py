@@ -225,6 +225,10 @@ def test_an_interrupted_run_resumes_by_itself_and_is_then_removed():
     (kept,) = Path("state").glob("**/*.session")
     assert kept.stat().st_mode & 0o777 == 0o600
 
+    for other in (["--min-length", "2"], ["--increment"], ["--pepper-file", write("pepper", ["!"])]):
+        brine(*command, *other, "--time", "0.1s")
+        assert kept.exists()
+
     done = brine(*command, "--time", "1s")
     result = json.loads(done.stdout)
     assert b"resuming" in done.stderr
@@ -297,3 +301,11 @@ def test_other_files_are_not_taken_for_sessions():
             assert done.returncode == 2
             assert cause in done.stderr
         assert Path(path).read_bytes() == before
+
+
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_a_password_that_was_not_stored_is_not_shown_as_empty(form):
+    audit({"a": pbkdf2("tulip7")})
+    assert b"(not stored)" in brine("report", "kept", "--reveal", "--format", form).stdout
+    audit({"a": pbkdf2("tulip7"), "b": pbkdf2("", 1)}, "--reveal", words=["", "tulip7"])
+    assert b"(not stored)" not in brine("report", "kept", "--reveal", "--format", form).stdout
