@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static brine_audit *_Atomic cancellable;
@@ -35,16 +34,10 @@ static void on_stop_signals(void (*handler)(int), int flags) {
     sigaction(SIGHUP, &action, NULL);
 }
 
-static void warn_of_misunderstandings(const brine_guess_options *guesses) {
-  const brine_strings masks = guesses->masks;
-  if (guesses->context.count > 0 && guesses->wordlists.count + guesses->rules.count + masks.count > 0)
+static void warn_of_idle_context(const brine_guess_options *guesses) {
+  if (guesses->context.count > 0 &&
+      guesses->wordlists.count + guesses->rules.count + guesses->masks.count > 0)
     say("--context is for the built-in plan, and has no effect beside -w, -r or -m");
-  /* hashcat's -m names a hash type. Taken as a mask it is one guess, which everything would survive. */
-  for (size_t i = 0; i < masks.count; i++) {
-    const size_t digits = strspn(masks.items[i], "0123456789");
-    if (digits > 0 && digits <= 5 && !masks.items[i][digits])
-      say("-m takes a mask, so '%s' is a single guess; hash types are found from the file", masks.items[i]);
-  }
 }
 
 static bool guess(brine_audit *audit, const settings *chosen, audit_runner run, brine_error *error) {
@@ -57,7 +50,7 @@ static bool guess(brine_audit *audit, const settings *chosen, audit_runner run, 
   options.context = &shown;
   options.guesses.on_warning = meter_say;
   options.guesses.warning_context = &shown;
-  warn_of_misunderstandings(&options.guesses);
+  warn_of_idle_context(&options.guesses);
 
   cancellable = audit;
   on_stop_signals(cancel, SA_RESTART);

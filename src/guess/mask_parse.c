@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "guess/mask.h"
 #include "input/stream.h"
 
@@ -264,11 +265,24 @@ bool mask_store_add(mask_store *store, bytes texts, const brine_guess_options *o
   return ok;
 }
 
+/* It may be a mistyped file, or hashcat's number of a hash type, and every hash would survive it. */
+static void warn_of_single_guess(const char *argument, const brine_guess_options *options) {
+  if (options->on_warning && !options->increment && !strchr(argument, '?'))
+    options->on_warning(
+        options->warning_context,
+        text_is_number(bytes_of(argument))
+            ? "-m takes a mask, so a number is a single guess; hash types are found from the file"
+            : "a mask that has no '?' and names no file is a single guess");
+}
+
 bool mask_store_load(mask_store *store, const char *argument, const brine_guess_options *options,
                      brine_error *error) {
   mask_parser parser = {.store = store, .options = options, .error = error};
-  const bool is_file = names_file(argument) || looks_like_path(argument, ".hcmask") ||
-                       (strchr(argument, '/') && !strchr(argument, '?'));
+  const bool is_file =
+      names_file(argument) || looks_like_path(argument, ".hcmask") ||
+      (!strchr(argument, '?') && (strchr(argument, '/') || looks_like_path(argument, ".txt")));
+  if (!is_file)
+    warn_of_single_guess(argument, options);
   return read_custom_charsets(&parser, true) &&
          (is_file ? read_mask_file(&parser, argument) : read_mask(&parser, bytes_of(argument)));
 }

@@ -121,6 +121,10 @@ def test_a_hashcat_mode_is_noticed():
     assert b"-m takes a mask" in brine("audit", "users", "-m", "3200").stderr
 
 
+def test_a_mistyped_mask_file_is_noticed():
+    assert b"names no file" in brine("audit", "users", "-m", "masks.lst").stderr
+
+
 def test_a_context_that_has_no_effect_is_noticed():
     assert b"--context is for the built-in plan" in brine("audit", "users", "-w", "words", "--context", "x").stderr
 
@@ -227,7 +231,7 @@ def closed_pipe():
 
 
 @pytest.mark.parametrize(
-    "arguments", ["inspect users", "guesses -m ?a?a?a?a?a?a?a?a", "guesses -m a", "schemes", "--help"]
+    "arguments", ["inspect users", "guesses -m ?a?a?a?a?a?a?a?a", "guesses -m ?d", "schemes", "--help"]
 )
 def test_a_full_disk_is_an_error(arguments):
     assert_refused(write_to("/dev/full", arguments), "No space left")
@@ -237,7 +241,7 @@ def test_a_report_that_nobody_reads_is_an_error():
     assert_refused(write_to(closed_pipe(), "inspect users"), "Broken pipe")
 
 
-@pytest.mark.parametrize("arguments", ["guesses", "guesses -m a", "schemes", "devices", "--help"])
+@pytest.mark.parametrize("arguments", ["guesses", "guesses -m ?d", "schemes", "devices", "--help"])
 def test_a_listing_that_nobody_reads_ends_quietly(arguments):
     done = write_to(closed_pipe(), arguments)
     assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")

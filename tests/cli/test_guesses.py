@@ -318,6 +318,7 @@ def test_large_keyspaces_are_counted_exactly():
         (["-m", "a" * 257], "longer than 256"),
         (["-m", "masks"], "masks: line 2, column 6: unknown class"),
         (["-m", "missing.hcmask"], "cannot read missing.hcmask"),
+        (["-m", "masks.txt"], "cannot read masks.txt"),
         (["-m", "?1", "-1", "missing.hcchr"], "cannot read missing.hcchr"),
         (["-m", "empty"], "empty: has no masks"),
         (["-r", "empty"], "empty: has no rules"),
