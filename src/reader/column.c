@@ -42,7 +42,7 @@ static bool often(const column *field, uint32_t count) {
 
 static account_rank rank_by_values(const column *field) {
   if (field->values == 0 || field->hashes > 0 || field->broken == field->values ||
-      field->maybes == field->values || often(field, field->repeats))
+      field->maybes == field->values || often(field, field->repeats) || may_name_a_key(field->name))
     return RANK_NONE;
   if (mostly(field, field->numbers))
     return field->position == 1 ? RANK_NUMBER : RANK_NONE;
@@ -59,7 +59,7 @@ static account_rank rank_by_name(const column *field) {
   case ROLE_LOGIN:
     return RANK_LOGIN;
   case ROLE_USER:
-    return is_numbers ? RANK_NUMBER : RANK_USER;
+    return is_numbers ? RANK_USER_NUMBER : RANK_USER;
   case ROLE_NAME:
     if (field->table->is_gitea) /* whose login_name is a name in another system */
       return RANK_CERTAIN;
@@ -113,8 +113,13 @@ bool column_is_personal(const column *field) {
          (field->may_be_name && has_varied_text(field) && !has_hash_shape(field));
 }
 
-bool column_may_hide_hashes(const column *field) {
-  return field->name.size == 0 && field->table->claim == CLAIM_NONE && mostly(field, field->maybes);
+bool column_may_hide(const column *field, bytes value) {
+  if (field->table->claim != CLAIM_NONE || value.size == 0)
+    return false;
+  if (field->may_be_password)
+    return value.size > strlen("false") && !is_number_like(value);
+  const bool has_digests = field->hashes > 0 || (field->name.size == 0 && mostly(field, field->maybes));
+  return has_digests && scheme_likeness(value) == LIKE_MAYBE;
 }
 
 static password_claim claim_by_values(const column *field, account_rank names, circumstances given) {
@@ -143,10 +148,10 @@ static password_claim claim_of(const column *field, circumstances given) {
       return CLAIM_NAME_AND_HASHES;
     if (has_hash_shape(field) && is_of_accounts)
       return field->role == ROLE_HASH ? CLAIM_NAME_AND_SHAPE : CLAIM_LAST_RESORT;
-    if (ends_like_password(field->name) && !owner->needs_hashes &&
-        (has_hash_shape(field) || (names >= RANK_EMAIL && has_varied_text(field))))
+    /* Clear text under such a name is as often a setting as an account's password. */
+    if (field->may_be_password && has_hash_shape(field) && !owner->needs_hashes)
       return CLAIM_LAST_RESORT;
-    return last_resort_if(field->role == ROLE_HASH && given.table_is_alone);
+    return last_resort_if((field->role == ROLE_HASH || field->may_be_password) && given.table_is_alone);
   case ROLE_NONE:
     return claim_by_values(field, names, given);
   default:

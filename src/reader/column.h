@@ -21,6 +21,7 @@ typedef enum {
 typedef enum {
   RANK_NONE,
   RANK_NUMBER,
+  RANK_USER_NUMBER,
   RANK_WORDS,
   RANK_PERSON,
   RANK_EMAIL,
@@ -40,6 +41,7 @@ typedef struct {
   const char *label; /* for the user */
   uint32_t position; /* from 1; 0 where fields have no order */
   column_role role;
+  bool may_be_password;           /* by the end of its name */
   bool may_be_name;               /* by its own name, or for lack of one */
   bool is_foreign;                /* see path_is_foreign */
   bool named_hash, named_account; /* by an option */
@@ -85,5 +87,5 @@ void column_claim(column *field, circumstances given);
 /* Whether guesses should be made from its values. */
 bool column_is_personal(const column *field);
 
-/* True where only a name could tell whether its digests or DES hashes are passwords. */
-bool column_may_hide_hashes(const column *field);
+/* In a table that gave no accounts: true for a value that is not plainly a hash, but may be a password. */
+bool column_may_hide(const column *field, bytes value);

@@ -201,17 +201,24 @@ static bool take_out_rows(json_tree *tree) {
 
 /* ---- Telling lists from parts of an account ---- */
 
-/* As in a map from names to passwords, where a name such as `backup` may read like a token's key. */
-static bool every_child_has_a_hash(const json_tree *tree) {
+static bool has_hash(const json_tree *tree, const node *value) {
+  for (const node *part = value; part < value + value->size; part++)
+    if (scheme_likeness(value_of(tree, part)) == LIKE_HASH)
+      return true;
+  return false;
+}
+
+/* Where a name such as `backup` may read like a token's key. Beside an id or the like, it is one. */
+static bool maps_names_to_hashes(const json_tree *tree) {
   const node *end = tree->nodes.items + tree->nodes.count;
+  size_t hashes = 0;
   for (const node *child = &tree->nodes.items[tree->top->node + 1]; child < end; child += child->size) {
-    const node *part = child;
-    while (part < child + child->size && scheme_likeness(value_of(tree, part)) != LIKE_HASH)
-      part++;
-    if (part == child + child->size)
+    if (has_hash(tree, child))
+      hashes++;
+    else if (child->role != ROLE_NONE)
       return false;
   }
-  return true;
+  return hashes > 1;
 }
 
 /* Whether the innermost container, which has just ended, is a list. */
@@ -223,7 +230,7 @@ static bool has_become_list(const json_tree *tree) {
                                    !(container->contents & HAS_LOGIN);
     return !open->is_account && open->with_passwords > 0 &&
            (open->with_passwords > 1 || is_whole_document || names_account_list(key_of(tree, container)) ||
-            (open->children > 1 && !open[-1].is_account && every_child_has_a_hash(tree)));
+            (!open[-1].is_account && maps_names_to_hashes(tree)));
   }
   if (container->role == ROLE_EMAIL)
     return false;

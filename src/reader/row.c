@@ -26,8 +26,12 @@ static bool may_hold_password(const column *field) {
 
 /* A column that we cannot name might hold anything, so only the table's choice among those counts. */
 static bool may_name_account(const column *field) {
+  const sheet_table *owner = field->table;
+  /* Beside a `share_password`, a `code` may be another secret. */
+  const bool is_doubtful = owner->claim == CLAIM_LAST_RESORT && owner->password->may_be_password &&
+                           field->rank == RANK_WORDS && !field->may_be_name;
   return field->rank != RANK_NONE &&
-         (field == field->table->account || field->named_account || role_is_identity(field->role));
+         ((field == owner->account && !is_doubtful) || field->named_account || role_is_identity(field->role));
 }
 
 static bool pick_password(const reading *job, const sheet_row *row, picked *found, const cell *next) {
@@ -184,7 +188,7 @@ static void count_other_hashes(const reading *job, const picked *found) {
   for (const cell *each = found->cells; each < found->cells + found->count; each++) {
     if (password && (each->column == password->column || bytes_equal(each->value, password->value)))
       continue;
-    if (!scheme_holds_hash(each->value) && !(each->value.size > 0 && column_may_hide_hashes(each->column)))
+    if (!scheme_holds_hash(each->value) && !column_may_hide(each->column, each->value))
       continue;
     each->column->gave[GIFT_OTHER_HASH] = true;
     job->about->other_hashes++;

@@ -76,6 +76,8 @@ column *sheet_find_column(sheet *to, sheet_table *owner, bytes name, uint32_t po
   if (!added)
     return NULL;
   *added = (column){.table = owner, .name = name, .position = position, .role = role_of(name)};
+  added->may_be_password =
+      (added->role == ROLE_SECRET || added->role == ROLE_HASH) && ends_like_password(name);
   added->may_be_name = name.size == 0 || ends_like_name(name);
   added->is_foreign = to->kind == SHEET_DOCUMENT && path_is_foreign(name);
   added->label = new_label(to, added);

@@ -38,8 +38,9 @@ static const struct {
     {ROLE_TYPE, " type "},
 };
 
-static const char *const other_secret_parts[] = {"token",  "reset",  "history",  "previous",   "recover",
-                                                 "backup", "answer", "remember", "activation", "hint"};
+static const char *const other_secret_parts[] = {"token",      "reset",  "history", "previous",
+                                                 "recover",    "backup", "answer",  "remember",
+                                                 "activation", "hint",   "newpass"};
 static const char *const other_secret_starts[] = {"old", "prev", "otp", "totp"};
 static const char *const secret_parts[] = {"pass",   "pw",         "hash",  "crypt", "digest",  "kennwort",
                                            "secret", "credential", "plain", "clear", "klartext"};
@@ -108,8 +109,8 @@ column_role role_of(bytes name) {
 }
 
 bool ends_like_password(bytes name) {
-  static const char *const endings[] = {"password ", "passwd ",         "pwd ",  "passwordhash ", "passhash ",
-                                        "pwhash ",   "passworddigest ", "crypt "};
+  static const char *const endings[] = {"password ",     "pass ",     "pw ",     "passwd ",         "pwd ",
+                                        "passwordhash ", "passhash ", "pwhash ", "passworddigest ", "crypt "};
   static const char *const flags[] = {" has",     " is",    " must",   " need", " force",
                                       " require", " allow", " change", " usep", " nop"};
   return has_part(name, endings, COUNT_OF(endings)) && !has_part(last_keys(name, 1), flags, COUNT_OF(flags));
@@ -118,6 +119,11 @@ bool ends_like_password(bytes name) {
 bool ends_like_name(bytes name) {
   static const char *const endings[] = {"name ", "login ", "user "};
   return has_part(name, endings, COUNT_OF(endings));
+}
+
+bool may_name_a_key(bytes name) {
+  static const char *const parts[] = {"key ", "url ", "uri ", "dsn ", "endpoint ", "hook "};
+  return has_part(name, parts, COUNT_OF(parts)) && !text_is(name, "key");
 }
 
 bool path_is_foreign(bytes path) {

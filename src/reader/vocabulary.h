@@ -47,6 +47,9 @@ static inline bool role_is_certain(column_role role) {
 bool ends_like_password(bytes name);
 bool ends_like_name(bytes name);
 
+/* True for `api_key` and `webhook_url`, whose values may be secret and so must not stand for an account. */
+bool may_name_a_key(bytes name);
+
 /* True for a path such as `manager.email`, which describes something other than the account. */
 bool path_is_foreign(bytes path);
 

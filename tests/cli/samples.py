@@ -137,7 +137,7 @@ TABLES = {
 }
 
 JSON = {
-    "a name like a token's key": ('{"ada":"@B","chintan":"@C"}', "ada chintan"),
+    "a name like a token's key": ('{"ada":"@B","chintan":"@C","guest":""}', "ada chintan guest=disabled"),
     "the same, with fields": ('{"staff":{"backup":{"password":"@B"},"ada":{"password":"@C"}}}', "backup ada"),
     "a second list": (
         '{"users":[{"login":"bo","password":"@B"}],"admins":[{"email":"a@e.org","admin_password":"@D"}]}',
@@ -205,16 +205,20 @@ JSON = {
 USERS = "INSERT INTO users (login, password) VALUES ('bo', '@B');\n"
 
 DUMPS = {
-    "DES in a second table": (USERS + "INSERT INTO a (admin_name, admin_password) VALUES ('ada', '@D');", "bo ada"),
+    "DES in a second table": (USERS + "INSERT INTO a (admin_name, admin_pass) VALUES ('ada', '@D');", "bo ada"),
     "a mail server's crypt": (USERS + "INSERT INTO a (email, crypt) VALUES ('a@e.org', '@D');", "bo a@e.org"),
     "digests in a second table": (
         USERS + "INSERT INTO a (id, admin_email, admin_pwd) VALUES (1, 'a@e.org', '@X');",
         "bo a@e.org=unsupported",
     ),
-    "clear text in a second table": (
-        USERS + "INSERT INTO a (username, admin_password) VALUES ('ada', 'tulip7');",
-        "bo ada=unsupported",
+    "settings are no accounts": (USERS + "INSERT INTO a (email, smtp_password) VALUES ('a@e.org', 'tulip7');", "bo"),
+    "keys are no names": (
+        USERS + "INSERT INTO a (api_key, hook_url, password) VALUES ('tulip7', 'https://x:tulip7@e.org', '@C');",
+        "bo -",
     ),
+    "codes are no names": (USERS + "INSERT INTO a (id, code, share_password) VALUES (1, 'tulip7', '@D');", "bo 1"),
+    "a user's id before the row's": ("INSERT INTO a (id, user_id, password) VALUES (1, 77, '@B');", "77"),
+    "a pending password": ("INSERT INTO a (login, user_password, user_newpasswd) VALUES ('bo', '@B', '@C');", "bo"),
     "flags are no passwords": (
         USERS + "INSERT INTO a (username, has_password, expire_password) VALUES ('ada', 'true', 90);",
         "bo",

@@ -169,6 +169,13 @@ def test_options_overrule(text, options, expected):
         (TWO_TABLES + """INSERT INTO c (user, data) VALUES ('x', '{"h": "@C"}');""", "", 1, "c.data"),
         ("user,password,x\nada,@B,@C\nbo,@B,@B", "", 1, "x"),
         (TWO_TABLES + "INSERT INTO c VALUES (1, 'cy', '@D'), (2, 'di', '@X');", "", 2, "c.3"),
+        (TWO_TABLES + "INSERT INTO c (user, admin_password) VALUES ('cy', 'tulip7');", "", 1, "c.admin_password"),
+        (
+            TWO_TABLES + "INSERT INTO c (user, x) VALUES (1, '@D'), (2, 'a'), (3, 'b'), (4, 'c'), (5, '@C');",
+            "",
+            1,
+            "c.x",
+        ),
         ('[{"login":"ada","hash":"@B","boss":{"login":"bo","x":"@C"}}]', "", 1, "boss.x"),
     ],
 )
