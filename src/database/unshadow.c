@@ -40,20 +40,21 @@ static bool has_any_password(account_range accounts) {
 }
 
 bool database_unshadow(database *db, brine_error *error) {
-  const brine_input *inputs = db->inputs.items;
   account_range own = {.end = db->accounts.items};
   for (size_t i = 0; i < db->inputs.count; i++) {
-    own = (account_range){own.end, own.end + inputs[i].accounts};
-    if (!is_format(db, i, "passwd"))
-      continue;
-    const bool follows = i > 0 && is_format(db, i - 1, "shadow"), leads = is_format(db, i + 1, "shadow");
-    if (!follows && !leads && !has_any_password(own))
+    own = (account_range){own.end, own.end + db->inputs.items[i].accounts};
+    const bool is_passwd = is_format(db, i, "passwd");
+    if (is_passwd ? is_format(db, i + 1, "shadow")
+                  : is_format(db, i, "shadow") && is_format(db, i + 1, "passwd")) {
+      const account_range next = {own.end, own.end + db->inputs.items[++i].accounts};
+      if (!(is_passwd ? lend_names(own, next) : lend_names(next, own)))
+        return fail_memory(error);
+      own = next;
+    } else if (is_passwd && !has_any_password(own)) {
       return fail(error,
                   "%s: holds no password hashes; name its shadow file, such as /etc/shadow, next to it",
-                  inputs[i].name);
-    if ((follows && !lend_names(own, (account_range){own.first - inputs[i - 1].accounts, own.first})) ||
-        (leads && !lend_names(own, (account_range){own.end, own.end + inputs[i + 1].accounts})))
-      return fail_memory(error);
+                  db->inputs.items[i].name);
+    }
   }
   return true;
 }

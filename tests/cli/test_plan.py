@@ -105,6 +105,8 @@ def test_names_in_other_columns_are_guessed(header, row, options):
 def test_passwd_lends_its_names_to_shadow(files):
     write("passwd", ["jq:x:1:1:Jorun Quillfeather,,,:/:", "bin:x:2:2::/:", "av:x:3:3:Ada Vrantzek:/:"])
     write("shadow", [f"av:{pbkdf2('Vrantzek1')}:1:0:9:7:::", f"jq:{pbkdf2('Quillfeather1', 1)}:1:0:9:7:::"])
-    entries = report("audit", *files, "--time", "20s")["accounts"]
+    write("other-passwd", ["jq:x:1:1:Someone Else:/:"])
+    write("other-shadow", [f"jq:{pbkdf2('Else1', 2)}:1:0:9:7:::"])
+    entries = report("audit", *(f"other-{name}" for name in files), *files, "--time", "20s")["accounts"]
     assert [entry.get("origin") for entry in entries if entry["file"] == "shadow"] == ["own-name"] * 2
     assert [entry["verdict"] for entry in entries if entry["file"] == "passwd"] == ["disabled"] * 3
