@@ -16,7 +16,7 @@ static const char *why_untested(const run *r, const target_state *owner, uint64_
     return "its device failed before the work was done";
   if (guesses == 0 && owner->rejected > 0)
     return "the scheme accepts none of the guesses";
-  return guesses == 0 && class->exhausted && class->evaluations == 0 ? "there were no guesses to test" : NULL;
+  return guesses == 0 && class->exhausted && owner->issued == 0 ? "there were no guesses to test" : NULL;
 }
 
 /* With its target's counts so far. */

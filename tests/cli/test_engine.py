@@ -197,3 +197,9 @@ def test_with_no_guesses_nothing_has_survived():
 def test_an_absent_device_is_an_error(name):
     done = brine("audit", write("hashes", [bcrypt("x")]), "--device", name)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, b"", 1)
+
+
+def test_a_guess_that_the_time_cut_short_is_not_called_missing():
+    (entry,) = audit({"a": ENDLESS["kernel"]}, ["tulip7"], "--time", "1s")["accounts"]
+    assert entry["verdict"] == "untested"
+    assert "no guesses" not in entry["reason"]
