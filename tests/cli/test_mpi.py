@@ -152,6 +152,8 @@ def test_a_bad_patience_is_refused(monkeypatch):
 
 # One salt, with a password in each batch or so: a batch that was skipped would leave one unfound.
 PLANTED = [f"{i:04}"[::-1] for i in range(0, 10000, 50)]
+# The audit must outlast a few saves on a fast machine. Sanitizers make bcrypt some fifteen times slower.
+LONG_COST = 4 if "UBSAN_OPTIONS" in os.environ else 7
 LONG_AUDIT = ["audit", "hashes", "-m", "?d?d?d?d", "--threads", "1"]
 
 
@@ -163,7 +165,7 @@ def assert_nothing_lost(result):
 @contextmanager
 def two_ranks_under_way(session_pattern, *options):
     """Gives mpirun and its ranks' process ids, once each hash has some progress saved, which takes a few saves."""
-    hashes_of({password: bcrypt(password, cost=6) for password in [*PLANTED, "strong"]})
+    hashes_of({password: bcrypt(password, cost=LONG_COST) for password in [*PLANTED, "strong"]})
     noting_id = ["sh", "-c", 'echo $$ >"rank$OMPI_COMM_WORLD_RANK" && exec "$@"', "sh"]
     command = [*MPIRUN, "-n", "2", *noting_id, BRINE_MPI, *LONG_AUDIT, *options]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as launcher:
