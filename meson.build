@@ -4,11 +4,17 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['c_std=gnu11', 'optimization=2', 'debug=true', 'warning_level=2'],
+  default_options: ['optimization=2', 'debug=true', 'warning_level=2'],
 )
 
 cc = meson.get_compiler('c')
+if not cc.version().version_compare(cc.get_id() == 'gcc' ? '>=16' : '>=22')
+  error('Brine needs GCC 16 or Clang 22, but the C compiler is', cc.get_id(), cc.version() + '. Set CC to a newer one.')
+endif
+
+standard = '-std=gnu23' # Debian 12's Meson has no such c_std
 add_project_arguments(
+  standard,
   '-D_GNU_SOURCE',
   '-DBRINE_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments(
@@ -26,7 +32,6 @@ add_project_arguments(
 
 public_includes = include_directories('include')
 includes = [public_includes, include_directories('src', '.')]
-embed = find_program('tools/embed.py')
 
 libraries = [cc.find_library('m'), dependency('threads'), dependency('dl')]
 foreach name : [

@@ -13,15 +13,15 @@ int main(int count, const char *const *arguments) {
     return 2;
   }
   const brine_run_options options = {.devices = arguments[2],
-                                     .threads = (unsigned)strtoul(arguments[3], NULL, 10),
-                                     .seconds = strtod(arguments[4], NULL),
+                                     .threads = (unsigned)strtoul(arguments[3], nullptr, 10),
+                                     .seconds = strtod(arguments[4], nullptr),
                                      .guesses = {.wordlists = unless_empty(&arguments[5]),
                                                  .rules = unless_empty(&arguments[6]),
                                                  .masks = unless_empty(&arguments[7])}};
   brine_error error;
   brine_audit *audit = brine_new(&error);
   const bool ran =
-      audit && brine_read_file(audit, arguments[1], NULL, &error) && brine_run(audit, &options, &error);
+      audit && brine_read_file(audit, arguments[1], nullptr, &error) && brine_run(audit, &options, &error);
   if (ran) {
     const brine_summary summary = brine_get_summary(audit);
     printf("%.1f\n", summary.seconds > 0 ? (double)summary.evaluations / summary.seconds : 0);

@@ -4,8 +4,7 @@
 #include "base/number.h"
 #include "device/device.h"
 
-#define WRAP(name)                                                                                           \
-  __typeof__(name) real_##name __asm__("__real_" #name), wrapped_##name __asm__("__wrap_" #name)
+#define WRAP(name) typeof(name) real_##name __asm__("__real_" #name), wrapped_##name __asm__("__wrap_" #name)
 
 static const device_traits h100_traits = {.is_gpu = true,
                                           .units = 132,

@@ -21,7 +21,7 @@ static clock_t began;
 
 static double setting(const char *name) {
   const char *text = getenv(name);
-  return text ? strtod(text, NULL) : 1;
+  return text ? strtod(text, nullptr) : 1;
 }
 
 /* The self-test has to be passed in earnest. */
@@ -43,7 +43,7 @@ static queue_outcome pretend(device *unit, uint64_t kind, batch *work) {
   pthread_mutex_lock(&unit->lock);
   usleep((useconds_t)(1e6 * (double)work->evaluations / rate));
   pthread_mutex_unlock(&unit->lock);
-  return (queue_outcome){0};
+  return (queue_outcome){};
 }
 
 bool wrapped_devices_choose(const char *names, unsigned threads, bool want_gpu, device_choice *choice,

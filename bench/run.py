@@ -2,6 +2,7 @@
 """Time Brine through its command, beside any peers that are named, and print a Markdown table."""
 
 import argparse
+import functools
 import os
 import re
 import subprocess
@@ -52,14 +53,15 @@ def headline(arguments: argparse.Namespace, rows: list[Row], setup: programs.Set
 
 def shapes(arguments: argparse.Namespace, rows: list[Row], setup: programs.Setup) -> None:
     def peak(kind: str) -> float:
-        """Timed again beside each row, since a shared machine's speed drifts."""
         reference = "PBKDF2-SHA256 1,000" if " to " in kind else kind  # the range's mean
         return programs.brine(arguments.brine, Row((reference,), 1, MASK), setup)[reference]
 
+    # A shared CPU's speed drifts, so there the peak is timed again beside each row.
+    peak_of = peak if setup.device.startswith("cpu") else functools.cache(peak)
     print("| Hash | Accounts | Guesses | Brine | Of its peak |\n|---|--:|---|--:|--:|")
     for row in rows:
         rates = programs.brine(arguments.brine, row, setup)
-        share = sum(rate / peak(kind) for kind, rate in rates.items())
+        share = sum(rate / peak_of(kind) for kind, rate in rates.items())
         print(f"| {row} | {figure(sum(rates.values()))} | {share:.0%} |", flush=True)
 
 

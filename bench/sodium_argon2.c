@@ -11,9 +11,9 @@ int main(int argc, char **argv) {
     fputs("usage: sodium-argon2 MEMORY_KIB PASSES SECONDS\n", stderr);
     return 2;
   }
-  const size_t memory = strtoul(argv[1], NULL, 10) * KIB, passes = strtoul(argv[2], NULL, 10);
-  const double limit = strtod(argv[3], NULL);
-  const unsigned char salt[crypto_pwhash_SALTBYTES] = {0};
+  const size_t memory = strtoul(argv[1], nullptr, 10) * KIB, passes = strtoul(argv[2], nullptr, 10);
+  const double limit = strtod(argv[3], nullptr);
+  const unsigned char salt[crypto_pwhash_SALTBYTES] = {};
   unsigned char tag[32];
   if (sodium_init() < 0)
     return 2;

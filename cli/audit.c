@@ -28,10 +28,10 @@ static void cancel(int number) {
 static void on_stop_signals(void (*handler)(int), int flags) {
   const struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
   struct sigaction hangup;
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
-  if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* nohup ignores it */
-    sigaction(SIGHUP, &action, NULL);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  if (sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* nohup ignores it */
+    sigaction(SIGHUP, &action, nullptr);
 }
 
 static void warn_of_idle_context(const brine_guess_options *guesses) {
@@ -45,7 +45,7 @@ static bool guess(brine_audit *audit, const settings *chosen, audit_runner run, 
   meter shown = {.live = is_terminal(stderr)};
   brine_run_options options = chosen->run;
   options.state_folder = brine_state_folder(folder, sizeof folder);
-  options.on_progress = chosen->quiet ? NULL : meter_show;
+  options.on_progress = chosen->quiet ? nullptr : meter_show;
   options.on_message = meter_say;
   options.context = &shown;
   options.guesses.on_warning = meter_say;
@@ -57,7 +57,7 @@ static bool guess(brine_audit *audit, const settings *chosen, audit_runner run, 
   const bool ok = run(audit, &options, error);
   /* A second Ctrl-C must not lose the report, but it does end a write that nobody reads. */
   on_stop_signals(cancel, 0);
-  cancellable = NULL;
+  cancellable = nullptr;
   meter_clear(&shown);
   return ok;
 }
@@ -106,7 +106,7 @@ exit_code command_audit(const settings *chosen, audit_runner run) {
   signal(SIGPIPE, SIG_IGN);
   brine_error error;
   output place;
-  brine_audit *audit = output_prepare(&place, chosen, &error) ? brine_new(&error) : NULL;
+  brine_audit *audit = output_prepare(&place, chosen, &error) ? brine_new(&error) : nullptr;
   const exit_code code =
       audit && load(audit, chosen, &error) ? conclude(audit, chosen, run, &place) : complain(&error);
   release_audit(audit);

@@ -114,7 +114,7 @@ static bool measure(const workload *work, const char *device, const settings *ch
                                      .context = &watch};
   char line[256];
   snprintf(line, sizeof line, "bench:%s\n", work->hash);
-  const bool ok = audit && brine_read_memory(audit, work->name, line, strlen(line), NULL, error) &&
+  const bool ok = audit && brine_read_memory(audit, work->name, line, strlen(line), nullptr, error) &&
                   brine_run(audit, &options, error);
   if (ok)
     print_result(audit, work, device, row);
@@ -124,7 +124,7 @@ static bool measure(const workload *work, const char *device, const settings *ch
 
 exit_code command_bench(const settings *chosen) {
   brine_error error;
-  device_list list = {0};
+  device_list list = {};
   if (chosen->run.devices)
     snprintf(list.names, sizeof list.names, "%s", chosen->run.devices);
   if (!check_names(chosen->operands, &error) ||

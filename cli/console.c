@@ -31,7 +31,7 @@ unsigned columns_of(FILE *stream) {
   if (ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 && window.ws_col > 0)
     return window.ws_col;
   const char *variable = getenv("COLUMNS");
-  const long columns = variable ? strtol(variable, NULL, 10) : 0;
+  const long columns = variable ? strtol(variable, nullptr, 10) : 0;
   return columns > 0 && columns < 10000 ? (unsigned)columns : 80;
 }
 

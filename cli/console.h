@@ -4,7 +4,7 @@
 #include "settings.h"
 
 /* One line, escaped: messages quote file names and files' contents. */
-__attribute__((format(printf, 1, 2))) void say(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] void say(const char *format, ...);
 
 /* Says the error. */
 exit_code complain(const brine_error *error);

@@ -88,7 +88,7 @@ static void print_device(void *context, const brine_device *device) {
 exit_code command_devices(void) {
   brine_error error;
   printf(DEVICE_ROW, "Device", "Used", "Memory", "Description", "", "");
-  return brine_list_devices(print_device, NULL, &error) ? EXIT_CLEAN : complain(&error);
+  return brine_list_devices(print_device, nullptr, &error) ? EXIT_CLEAN : complain(&error);
 }
 
 exit_code command_schemes(void) {

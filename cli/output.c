@@ -85,7 +85,7 @@ static bool check_potfile(const settings *chosen, brine_error *error) {
   const char *path = chosen->run.potfile_path;
   char target[PATH_MAX];
   settings others = *chosen;
-  others.run.potfile_path = NULL;
+  others.run.potfile_path = nullptr;
   return !path || !chosen->run.reveal || !resolve(target, path) || !is_input(target, &others) ||
          refuse(error,
                 "%.400s is an input of this command, and --reveal would add passwords to it as a pot file",
@@ -96,7 +96,7 @@ bool output_prepare(output *place, const settings *chosen, brine_error *error) {
   if (!check_potfile(chosen, error))
     return false;
   const char *path = chosen->output_path ? chosen->output_path : "-";
-  *place = (output){0};
+  *place = (output){};
   if (strcmp(path, "-") == 0 || is_open_as(path, STDOUT_FILENO))
     place->stream = stdout;
   else if (is_open_as(path, STDERR_FILENO))

@@ -74,17 +74,17 @@ static size_t index_of_code(int code) {
 }
 
 static bool read_arguments(settings *chosen, option_set *options, int argc, char **argv, brine_error *error) {
-  struct option names[MOST_OPTIONS + 1] = {0};
+  struct option names[MOST_OPTIONS + 1] = {};
   char letters[2 * MOST_OPTIONS + 3] = "-:", *end = letters + 2; /* operands in order; no messages */
   for (size_t i = 0; option_at(i); i++) {
     const option_spec *option = option_at(i);
-    names[i] = (struct option){option->name, option->kind != VALUE_NONE, NULL, LONG_ONLY + (int)i};
+    names[i] = (struct option){option->name, option->kind != VALUE_NONE, nullptr, LONG_ONLY + (int)i};
     if (option->letter)
       *end++ = option->letter;
     if (option->letter && option->kind != VALUE_NONE)
       *end++ = ':';
   }
-  for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+  for (int code; (code = getopt_long(argc, argv, letters, names, nullptr)) != -1;) {
     if (code == '?')
       return refuse_option(argv[optind - 1], error);
     if (code == ':')
@@ -151,7 +151,7 @@ static bool check_combination(const settings *chosen, option_set options, brine_
 }
 
 static void infer_format(settings *chosen) {
-  const char *dot = chosen->output_path ? strrchr(chosen->output_path, '.') : NULL;
+  const char *dot = chosen->output_path ? strrchr(chosen->output_path, '.') : nullptr;
   const int position = dot ? value_choice(option_at(option_index("format")), dot + 1) : -1;
   if (position >= 0)
     chosen->format = (brine_format)position;

@@ -65,7 +65,7 @@ static const option_spec guess_options[] = {
     {"custom-charset2", '2', "SET", VALUE_TEXT, GUESS(charsets[1]), GUESSING, .help = "Likewise ?2."},
     {"custom-charset3", '3', "SET", VALUE_TEXT, GUESS(charsets[2]), GUESSING, .help = "Likewise ?3."},
     {"custom-charset4", '4', "SET", VALUE_TEXT, GUESS(charsets[3]), GUESSING, .help = "Likewise ?4."},
-    {"increment", 'i', NULL, VALUE_NONE, GUESS(increment), GUESSING,
+    {"increment", 'i', nullptr, VALUE_NONE, GUESS(increment), GUESSING,
      .help = "Try each mask at every length, shortest first."},
     {"increment-min", 0, "N", VALUE_NUMBER, GUESS(increment_min), GUESSING, .help = "Start --increment at length N."},
     {"increment-max", 0, "N", VALUE_NUMBER, GUESS(increment_max), GUESSING, .help = "End --increment at length N."},
@@ -73,7 +73,7 @@ static const option_spec guess_options[] = {
      .help = "Give the built-in plan a word about the organisation. Repeatable."},
     {"min-length", 0, "N", VALUE_NUMBER, GUESS(min_length), GUESSING, .help = "Skip guesses of fewer than N bytes."},
     {"max-length", 0, "N", VALUE_NUMBER, GUESS(max_length), GUESSING, .help = "Skip guesses of more than N bytes."},
-    {"count", 0, NULL, VALUE_NONE, AT(count), 1 << COMMAND_GUESSES, .help = "Print only how many there are."},
+    {"count", 0, nullptr, VALUE_NONE, AT(count), 1 << COMMAND_GUESSES, .help = "Print only how many there are."},
     {0},
 };
 
@@ -108,7 +108,7 @@ static const option_spec run_options[] = {
      .help = "Keep progress and results in FILE; a later run with it does only what is left."},
     {"potfile", 0, "FILE", VALUE_TEXT, AT(run.potfile_path), AUDIT,
      .help = "Confirm the entries of hashcat's or John's pot file. With --reveal, add new ones to it."},
-    {"quiet", 'q', NULL, VALUE_NONE, AT(quiet), AUDIT, .help = "Show no progress."},
+    {"quiet", 'q', nullptr, VALUE_NONE, AT(quiet), AUDIT, .help = "Show no progress."},
     {0},
 };
 
@@ -117,14 +117,14 @@ static const option_spec report_options[] = {
      "text, json, csv or html. Default: by the extension of --output, else text.", "text json csv html"},
     {"output", 'o', "FILE", VALUE_TEXT, AT(output_path), REPORTING,
      .help = "Write the report to FILE, readable by you alone. Default: standard output."},
-    {"reveal", 0, NULL, VALUE_NONE, AT(run.reveal), REPORTING,
+    {"reveal", 0, nullptr, VALUE_NONE, AT(run.reveal), REPORTING,
      .help = "Show and store the passwords that are found. Without this, none leaves memory."},
     {0},
 };
 
 static const option_spec general_options[] = {
-    {"help", 'h', NULL, VALUE_NONE, AT(help), ANY, .help = "Show help for the command."},
-    {"version", 'V', NULL, VALUE_NONE, AT(version), ANY, .help = "Show the version."},
+    {"help", 'h', nullptr, VALUE_NONE, AT(help), ANY, .help = "Show help for the command."},
+    {"version", 'V', nullptr, VALUE_NONE, AT(version), ANY, .help = "Show the version."},
     {0},
 };
 /* clang-format on */
@@ -138,7 +138,7 @@ const option_spec *option_at(size_t index) {
     for (const option_spec *option = group->options; option->name; option++)
       if (index-- == 0)
         return option;
-  return NULL;
+  return nullptr;
 }
 
 bool option_takes_file(const option_spec *option) {

@@ -30,7 +30,7 @@ int value_choice(const option_spec *option, const char *word) {
 }
 
 static bool parse_number(const char *text, unsigned *number) {
-  const unsigned long value = strtoul(text, NULL, 10);
+  const unsigned long value = strtoul(text, nullptr, 10);
   *number = (unsigned)value;
   return text[0] && !text[strspn(text, DIGITS)] && value <= LARGEST_NUMBER;
 }
@@ -100,10 +100,10 @@ bool value_store(settings *chosen, const option_spec *option, const char *text, 
 
 brine_strings settings_inputs(const settings *chosen, const option_spec *option) {
   if (!option_takes_file(option) || option->offset == offsetof(settings, output_path))
-    return (brine_strings){0};
+    return (brine_strings){};
   const void *field = (const char *)chosen + option->offset;
   if (option->kind == VALUE_LIST)
     return *(const brine_strings *)field;
   const char *const *text = field;
-  return (brine_strings){text, *text != NULL};
+  return (brine_strings){text, *text != nullptr};
 }

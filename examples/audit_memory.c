@@ -13,7 +13,7 @@ static brine_audit *audit;
 
 static void on_interrupt(int number) {
   (void)number;
-  brine_cancel(audit); /* NOLINT(bugprone-signal-handler,cert-sig30-c): brine.h allows it */
+  brine_cancel(audit); /* NOLINT(bugprone-signal-handler,cert-*): brine.h allows it */
 }
 
 static void on_progress(void *context, const brine_progress *progress) {

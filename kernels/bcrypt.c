@@ -164,9 +164,9 @@ KERNEL_INLINE void add_key(blowfish *state, const bcrypt_input *inputs, bool sal
 KERNEL_INLINE void copy_state(blowfish *state, GLOBAL u32 *words, u32 step, u32 way_step, bool saving) {
 #define COPY(ours, i)                                                                                        \
   if (saving)                                                                                                \
-    words[(i)*step + way * way_step] = (ours);                                                               \
+    words[(i) * step + way * way_step] = (ours);                                                             \
   else                                                                                                       \
-    (ours) = words[(i)*step + way * way_step]
+    (ours) = words[(i) * step + way * way_step]
   EACH_WAY (way) {
     UNROLL_FOR_REGISTERS
     for (u32 i = 0; i < BCRYPT_SUBKEYS; i++) {

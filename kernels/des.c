@@ -63,7 +63,7 @@ KERNEL_INLINE void run_unit(des_form form, u32 place, DES_PARAMETERS) {
 #define DES_KERNEL(name, salt_bits, narrow)                                                                  \
   KERNEL(name, DES_BOUNDS, (DES_PARAMETERS)) {                                                               \
     const des_form form = {salt_bits, narrow};                                                               \
-    run_unit(form, GROUP_INDEX *GROUP_SIZE + THREAD_INDEX, args, jobs, targets, planes, saved, marks,        \
+    run_unit(form, GROUP_INDEX * GROUP_SIZE + THREAD_INDEX, args, jobs, targets, planes, saved, marks,       \
              filters, hits, hit_count);                                                                      \
   }
 

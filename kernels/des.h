@@ -42,7 +42,7 @@ typedef struct {
 /* Of a mark's high half. */
 #define DES_FILTER_WORD(target, half_mark)                                                                   \
   ((target).first_filter_word + ((half_mark) >> 10 & (target).filter_mask))
-#define DES_FILTER_FIRST_BIT(half_mark) ((half_mark)&31)
+#define DES_FILTER_FIRST_BIT(half_mark) ((half_mark) & 31)
 #define DES_FILTER_SECOND_BIT(half_mark) ((half_mark) >> 5 & 31)
 
 typedef struct {

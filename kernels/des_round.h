@@ -34,11 +34,11 @@ typedef struct {
 
 KERNEL_INLINE void des_round(const des_cipher *cipher, des_form form, u32 shift, word *left,
                              const word *right) {
-#define INPUT(box, i) des_input(cipher, form, shift, right, 6 * ((box)-1) + (i))
+#define INPUT(box, i) des_input(cipher, form, shift, right, 6 * ((box) - 1) + (i))
 /* With the bits to which P sends its outputs. */
 #define SBOX(box, a, b, c, d)                                                                                \
   des_sbox_##box(INPUT(box, 0), INPUT(box, 1), INPUT(box, 2), INPUT(box, 3), INPUT(box, 4), INPUT(box, 5),   \
-                 &left[(a)-1], &left[(b)-1], &left[(c)-1], &left[(d)-1])
+                 &left[(a) - 1], &left[(b) - 1], &left[(c) - 1], &left[(d) - 1])
   /* Boxes that share salt bits are neighbours. Box 1 takes nothing from box 3, so rounds can overlap. */
   SBOX(1, 9, 17, 23, 31);
   SBOX(5, 8, 14, 25, 3);

@@ -1,4 +1,4 @@
-/* The common subset of C11, CUDA and OpenCL C that kernels are written in.
+/* The common subset of C, CUDA and OpenCL C that kernels are written in.
  *
  * A kernel is `KERNEL(name, most threads in a group, (const some_struct args, GLOBAL buffers...))`;
  * its parameters are in brackets because OpenCL C has no variadic macros.

@@ -5,8 +5,6 @@
 
 #include "device/program.h"
 
-#include <stdbool.h>
-
 #define ON_GPU 0
 #define ON_NVIDIA 0
 

@@ -23,11 +23,12 @@ elif host_machine.cpu_family() == 'aarch64'
   instruction_sets += {'neon': ['-DKERNEL_NEON']}
 endif
 
-clang = find_program('clang', native: true)
+embed = find_program('../tools/embed.py')
+clang = find_program('clang-22', native: true)
 ptx_flags = [
   '-x', 'cuda', '--cuda-device-only', '--cuda-gpu-arch=sm_61', '-nocudainc', '-nocudalib',
-  '--cuda-path=/nonexistent', '-Xclang', '-target-feature', '-Xclang', '+ptx63',
-  '-std=c++17', '-O3', '-S', '-Wall', '-Wextra', '-Werror',
+  '--cuda-path=/nonexistent', '--cuda-feature=+ptx63',
+  '-std=c++23', '-O3', '-S', '-Wall', '-Wextra', '-Werror',
 ]
 
 foreach name, flags : kernel_files
@@ -54,6 +55,6 @@ foreach name, flags : kernel_files
     input: [source, ptx],
     output: name + '_program.c',
     depend_files: files('dialect_opencl.h'),
-    command: [embed, 'program', '@OUTPUT@', '@INPUT@', isa_names],
+    command: [embed, '@OUTPUT@', '@INPUT@', isa_names],
   )
 endforeach

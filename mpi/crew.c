@@ -60,7 +60,7 @@ static task *await_task(crew *team) {
 
 static void answer(const task *done, const queue_outcome *ending) {
   const batch_answer head = {ending->status, ending->seconds_waited};
-  message out = {0};
+  message out = {};
   MESSAGE_PUT(&out, done->call);
   MESSAGE_PUT(&out, head);
   message_put_bytes(&out,
@@ -100,7 +100,7 @@ static void *work_forever(void *argument) {
     job->running = true;
     if (++team->running < team->task_count)
       pthread_cond_signal(&team->changed);
-    queue *line = team->idle_queues.count > 0 ? team->idle_queues.items[--team->idle_queues.count] : NULL;
+    queue *line = team->idle_queues.count > 0 ? team->idle_queues.items[--team->idle_queues.count] : nullptr;
     pthread_mutex_unlock(&team->lock);
     line = perform(team->unit, line, job);
     pthread_mutex_lock(&team->lock);
@@ -112,7 +112,7 @@ static void *work_forever(void *argument) {
     team->task_count--;
     task_free(job);
   }
-  return NULL;
+  return nullptr;
 }
 
 bool crew_accept(crew *team, call_id call, message *in, kept_targets *kept, brine_error *error) {
@@ -120,7 +120,7 @@ bool crew_accept(crew *team, call_id call, message *in, kept_targets *kept, brin
   if (!job)
     return fail_memory(error);
   *job = (task){.call = call, .source = *in, .arrived = clock_now()};
-  *in = (message){0};
+  *in = (message){};
   MESSAGE_TAKE(&job->source, job->kind);
   if (!parcel_unpack(&job->source, kept, &job->content)) {
     task_free(job);
@@ -132,7 +132,7 @@ bool crew_accept(crew *team, call_id call, message *in, kept_targets *kept, brin
   int problem = 0;
   if (++team->task_count > team->threads) {
     pthread_t thread;
-    problem = pthread_create(&thread, NULL, work_forever, team);
+    problem = pthread_create(&thread, nullptr, work_forever, team);
     team->threads += !problem;
   }
   pthread_cond_signal(&team->changed);

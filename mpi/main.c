@@ -20,7 +20,7 @@
 
 static bool read_patience(unsigned *seconds, brine_error *error) {
   const char *text = getenv("BRINE_MPI_PATIENCE");
-  char *end = NULL;
+  char *end = nullptr;
   const unsigned long value = text ? strtoul(text, &end, 10) : DEFAULT_PATIENCE;
   *seconds = (unsigned)value;
   return (value >= LEAST_PATIENCE && value <= MOST_PATIENCE && !(end && *end)) ||
@@ -53,10 +53,10 @@ static void linger(int number) {
 }
 
 /* Only rank 0's exit code tells of the audit. A rank that gives up has its work redone by the others. */
-static _Noreturn void follow(void) {
+[[noreturn]] static void follow(void) {
   const struct sigaction action = {.sa_handler = linger, .sa_flags = SA_RESTART};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
   brine_error error;
   if (!serve(&error))
     say("rank %u: %s", post_rank(), error.message);

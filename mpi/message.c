@@ -5,7 +5,7 @@
 void *message_extend(message *out, size_t size) {
   const size_t padded = round_up(size, MESSAGE_WORD);
   if (!message_require(out, array_reserve(&out->data, padded + 1)))
-    return NULL;
+    return nullptr;
   uint8_t *room = out->data.items + out->data.count;
   memset(room + size, 0, padded - size);
   out->data.count += padded;
@@ -26,7 +26,7 @@ void message_put_bytes(message *out, bytes text) {
 
 const void *message_view(message *in, size_t size) {
   if (!message_require(in, size <= in->data.count - in->taken))
-    return NULL;
+    return nullptr;
   const uint8_t *part = byte_array_view(&in->data).data + in->taken;
   in->taken += round_up(size, MESSAGE_WORD);
   return part;
@@ -49,5 +49,5 @@ bytes message_take_bytes(message *in) {
 
 void message_free(message *done) {
   free(done->data.items);
-  *done = (message){0};
+  *done = (message){};
 }

@@ -68,7 +68,7 @@ static target *unpack_target(message *in, uint32_t id) {
   const size_t marks_size = head.mark_count * sizeof(uint64_t);
   if (!message_require(in, head.algorithm > ALGORITHM_NONE && head.algorithm < ALGORITHM_COUNT &&
                                head.step <= spelling_count && head.mark_count > 0))
-    return NULL;
+    return nullptr;
   struct {
     target shared;
     hash_spec hash;
@@ -76,7 +76,7 @@ static target *unpack_target(message *in, uint32_t id) {
   } *copy = malloc(sizeof *copy + marks_size + head.salt_size + head.extra_size);
   if (!message_require(in, copy)) {
     free(copy);
-    return NULL;
+    return nullptr;
   }
   uint8_t *salt = (uint8_t *)copy->marks + marks_size, *extra = salt + head.salt_size;
   message_take(in, copy->marks, marks_size);
@@ -89,10 +89,10 @@ static target *unpack_target(message *in, uint32_t id) {
                            .iterations = head.iterations,
                            .memory_kib = head.memory_kib,
                            .lanes = head.lanes,
-                           .prepare = head.step > 0 ? spellings[head.step - 1].prepare : NULL,
+                           .prepare = head.step > 0 ? spellings[head.step - 1].prepare : nullptr,
                            .salt = {salt, head.salt_size},
                            .extra = {extra, head.extra_size},
-                           .digest = {NULL, head.digest_size}};
+                           .digest = {nullptr, head.digest_size}};
   return &copy->shared;
 }
 
@@ -120,21 +120,21 @@ static const target *find_target(message *in, const packed_span *part, kept_targ
   const uint32_t id = part->target_id;
   if (id == PASSING_TARGET) {
     target *passing = unpack_target(in, id);
-    return own(into, passing) ? passing : NULL;
+    return own(into, passing) ? passing : nullptr;
   }
   while (part->target_follows && kept->count <= id)
-    if (!array_push(kept, NULL))
-      return NULL;
+    if (!array_push(kept, nullptr))
+      return nullptr;
   if (part->target_follows)
     kept->items[id] = unpack_target(in, id);
-  return id < kept->count ? kept->items[id] : NULL;
+  return id < kept->count ? kept->items[id] : nullptr;
 }
 
 void kept_targets_free(kept_targets *kept) {
   for (size_t i = 0; i < kept->count; i++)
     free(kept->items[i]);
   free(kept->items);
-  *kept = (kept_targets){0};
+  *kept = (kept_targets){};
 }
 
 /* ---- Guesses ---- */
@@ -157,7 +157,7 @@ static bool unpack_text(message *in, guess_block *block) {
 }
 
 static bool unpack_mask(message *in, const packed_group *group, guess_block *block, parcel *into) {
-  guess_mask *pattern = group->mask_length <= MASK_MAX_LENGTH ? malloc(sizeof *pattern) : NULL;
+  guess_mask *pattern = group->mask_length <= MASK_MAX_LENGTH ? malloc(sizeof *pattern) : nullptr;
   if (!own(into, pattern))
     return false;
   pattern->length = group->mask_length;
@@ -182,7 +182,7 @@ static size_t pack_group(const span *spans, size_t most, sent_targets *sent, mes
   const packed_group group = {.span_count = count,
                               .mask_first = block->mask_first + first,
                               .guess_count = end - first,
-                              .is_mask = block->mask != NULL,
+                              .is_mask = block->mask != nullptr,
                               .mask_length = block->mask ? (uint16_t)block->mask->length : 0};
   MESSAGE_PUT(out, group);
   if (block->mask)
@@ -253,7 +253,7 @@ void parcel_free(parcel *done) {
   for (size_t i = 0; i < done->owned.count; i++)
     free(done->owned.items[i]);
   free(done->owned.items);
-  *done = (parcel){0};
+  *done = (parcel){};
 }
 
 /* ---- Results. The two ranks' blocks differ, so a match's guess is counted from its span's first. ---- */

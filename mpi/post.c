@@ -115,8 +115,8 @@ static bool start_receiving(void) {
   peer *other = &post.peers[status.MPI_SOURCE];
   other->silent_seconds = 0;
   MPI_Get_count(&status, MPI_UINT64_T, &words);
-  envelope *in = other->lost ? NULL : envelope_new((unsigned)status.MPI_SOURCE, status.MPI_TAG);
-  void *room = in ? message_extend(&in->content, (size_t)words * MESSAGE_WORD) : NULL;
+  envelope *in = other->lost ? nullptr : envelope_new((unsigned)status.MPI_SOURCE, status.MPI_TAG);
+  void *room = in ? message_extend(&in->content, (size_t)words * MESSAGE_WORD) : nullptr;
   if (room && MPI_Imrecv(room, words, MPI_UINT64_T, &handle, &in->request) == MPI_SUCCESS) {
     TAILQ_INSERT_TAIL(&other->arriving, in, link);
   } else {
@@ -128,12 +128,13 @@ static bool start_receiving(void) {
 
 /* Removes the oldest envelope once MPI is done with it. A lost rank's stay, as MPI may yet use them. */
 static envelope *take_finished(peer *other, tray *from) {
-  envelope *oldest = other->lost ? NULL : TAILQ_FIRST(from);
+  envelope *oldest = other->lost ? nullptr : TAILQ_FIRST(from);
   int finished = 0;
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see that TAILQ_REMOVE changes the first */
   if (oldest && MPI_Test(&oldest->request, &finished, MPI_STATUS_IGNORE) != MPI_SUCCESS)
     see_off(other, true);
   if (!finished || other->lost)
-    return NULL;
+    return nullptr;
   TAILQ_REMOVE(from, oldest, link);
   return oldest;
 }
@@ -233,7 +234,7 @@ static void *carry(void *unused) {
 
 bool post_open(unsigned patience, brine_error *error) {
   int level, rank, count;
-  MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
   if (level < MPI_THREAD_SERIALIZED)
     return fail(error, "this MPI library cannot be used from threads");
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
@@ -253,7 +254,7 @@ bool post_open(unsigned patience, brine_error *error) {
     TAILQ_INIT(&post.peers[i].arriving);
     TAILQ_INIT(&post.peers[i].inbox);
   }
-  const int problem = pthread_create(&post.thread, NULL, carry, NULL);
+  const int problem = pthread_create(&post.thread, nullptr, carry, nullptr);
   return !problem || fail(error, "cannot start a thread: %s", strerror(problem));
 }
 
@@ -267,13 +268,13 @@ unsigned post_rank_count(void) {
 
 bool post_send(unsigned rank, message *out) {
   const bool sendable = !out->broken && out->data.count / MESSAGE_WORD <= INT_MAX;
-  envelope *wrapped = sendable ? envelope_new(rank, TAG_MESSAGE) : NULL;
+  envelope *wrapped = sendable ? envelope_new(rank, TAG_MESSAGE) : nullptr;
   if (!wrapped) {
     message_free(out);
     return false;
   }
   wrapped->content = *out;
-  *out = (message){0};
+  *out = (message){};
   pthread_mutex_lock(&post.lock);
   if (post.closing || post.peers[rank].gone)
     envelope_free(wrapped);
@@ -319,7 +320,7 @@ post_status post_receive(unsigned rank, call_id call, message *in) {
 
 bool post_close(void) {
   begin_closing();
-  pthread_join(post.thread, NULL);
+  pthread_join(post.thread, nullptr);
   for (unsigned rank = post.first_peer; rank < post.end_of_peers; rank++)
     if (post.peers[rank].lost)
       return false;

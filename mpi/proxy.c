@@ -35,7 +35,7 @@ static void pass_on_stop(const device *unit) {
   remote_rank *rank = ((const proxy *)unit->handle)->rank;
   if (!device_stopping(unit) || atomic_exchange(&rank->told_to_stop, true))
     return;
-  message out = {0};
+  message out = {};
   begin_call(CALL_STOP, 0, &out);
   post_send(rank->number, &out);
 }
@@ -60,7 +60,7 @@ static bool check_whole(const message *in, brine_error *error) {
 
 static bool proxy_start(device *unit, brine_error *error) {
   const proxy *self = unit->handle;
-  message out = {0}, in = {0};
+  message out = {}, in = {};
   const call_id call = begin_call(CALL_START, self->place, &out);
   MESSAGE_PUT(&out, self->share);
   if (!post_send(self->rank->number, &out))
@@ -108,7 +108,7 @@ static void read_answer(message *in, batch *work, queue_outcome *ending) {
 
 static queue_outcome proxy_run_batch(device *unit, uint64_t kind, batch *work) {
   const proxy *self = unit->handle;
-  message out = {0}, in = {0};
+  message out = {}, in = {};
   const call_id call = begin_call(CALL_BATCH, self->place, &out);
   MESSAGE_PUT(&out, kind);
   pthread_mutex_lock(&self->rank->sending);
@@ -136,13 +136,13 @@ static const device_driver proxy_driver = {
 /* One call, made to every other rank. ANY_CALL if memory ran out. */
 static call_id ask_for_offers(const char *names, unsigned threads, bool want_gpu) {
   const offer_call asked = {BRINE_VERSION, threads, want_gpu};
-  message model = {0};
+  message model = {};
   const call_id call = begin_call(CALL_OFFER, 0, &model);
   MESSAGE_PUT(&model, asked);
   message_put_bytes(&model, (bytes){(const uint8_t *)names, names ? strlen(names) + 1 : 0});
   bool sent = !model.broken;
   for (unsigned rank = 1; sent && rank < post_rank_count(); rank++) {
-    message out = {0};
+    message out = {};
     message_put(&out, model.data.items, model.data.count);
     sent = post_send(rank, &out);
   }
@@ -151,8 +151,8 @@ static call_id ask_for_offers(const char *names, unsigned threads, bool want_gpu
 }
 
 static void await_offer(unsigned rank, call_id call, offer *into) {
-  message in = {0};
-  if (await_answer(rank, call, NULL, &in, &into->notice)) {
+  message in = {};
+  if (await_answer(rank, call, nullptr, &in, &into->notice)) {
     MESSAGE_TAKE(&in, *into);
     message_require(&in, in.taken == in.data.count && into->device_count <= MOST_DEVICES_A_RANK);
     if (!check_whole(&in, &into->notice))
@@ -163,7 +163,7 @@ static void await_offer(unsigned rank, call_id call, offer *into) {
 
 /* Many ranks have the same to say, so only the first is heard. */
 static bool review_offers(const offer *offers, brine_error *notice, brine_error *error) {
-  *notice = (brine_error){0};
+  *notice = (brine_error){};
   for (unsigned rank = 0; rank < post_rank_count(); rank++) {
     const offer *each = &offers[rank];
     if (each->device_count == 0)
@@ -181,7 +181,7 @@ static void name_device(device *unit, const offered_device *entry, unsigned rank
 
 static bool keep_own_share(device_list *own, const offer *made) {
   device_list all = *own;
-  *own = (device_list){0};
+  *own = (device_list){};
   bool kept = true;
   for (size_t i = 0; kept && i < all.count; i++) {
     const offered_device *entry = &made->devices[i];
@@ -191,7 +191,7 @@ static bool keep_own_share(device_list *own, const offer *made) {
     share_apply(all.items[i], entry->share);
     kept = array_push(own, all.items[i]);
     if (kept)
-      all.items[i] = NULL;
+      all.items[i] = nullptr;
   }
   device_list_free(&all);
   return kept;
@@ -199,7 +199,7 @@ static bool keep_own_share(device_list *own, const offer *made) {
 
 static bool add_proxy(device_list *list, remote_rank *rank, const offered_device *entry, uint32_t place) {
   device *unit = device_add(list, &proxy_driver);
-  proxy *self = unit ? malloc(sizeof *self) : NULL;
+  proxy *self = unit ? malloc(sizeof *self) : nullptr;
   if (!self)
     return false;
   *self = (proxy){rank, place, entry->share};
@@ -230,7 +230,7 @@ static bool take_offers(offer *offers, bool divide_cores, device_list *list) {
 bool cluster_devices(const char *names, unsigned threads, bool want_gpu, device_choice *choice,
                      brine_error *error) {
   const call_id call = ask_for_offers(names, threads, want_gpu);
-  offer *offers = call != ANY_CALL ? calloc(post_rank_count(), sizeof *offers) : NULL;
+  offer *offers = call != ANY_CALL ? calloc(post_rank_count(), sizeof *offers) : nullptr;
   if (!offers)
     return fail_memory(error);
   offer_make(names, threads, want_gpu, choice, offers);

@@ -16,7 +16,7 @@ static bool refuse_call(brine_error *error) {
 }
 
 static void answer_with(call_id call, const void *data, size_t size) {
-  message out = {0};
+  message out = {};
   MESSAGE_PUT(&out, call);
   message_put(&out, data, size);
   post_answer(&out);
@@ -31,8 +31,8 @@ static bool make_offer(call_id call, message *in, brine_error *error) {
   if (in->broken)
     return refuse_call(error);
   offer made;
-  offer_make(names.size > 0 ? (const char *)names.data : NULL, asked.threads, asked.want_gpu, &server.choice,
-             &made);
+  offer_make(names.size > 0 ? (const char *)names.data : nullptr, asked.threads, asked.want_gpu,
+             &server.choice, &made);
   answer_with(call, &made, sizeof made);
   return true;
 }
@@ -45,7 +45,7 @@ static bool start_device(call_head head, message *in, brine_error *error) {
   device *unit = server.choice.devices.items[head.device];
   unit->stopping = &server.stopping;
   share_apply(unit, share);
-  start_answer answer = {0};
+  start_answer answer = {};
   device_start(unit, &answer.problem);
   answer.traits = unit->traits;
   answer_with(head.id, &answer, sizeof answer);
@@ -78,7 +78,7 @@ static bool take_call(message *in, brine_error *error) {
 bool serve(brine_error *error) {
   bool working = true;
   for (post_status status = POST_NOT_YET; working && status != POST_GONE;) {
-    message in = {0};
+    message in = {};
     status = post_receive(0, ANY_CALL, &in);
     working = status != POST_ARRIVED || take_call(&in, error);
     message_free(&in);

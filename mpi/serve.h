@@ -3,7 +3,5 @@
 
 #include "brine.h"
 
-#include <stdbool.h>
-
 /* Answers rank 0's calls until it is gone. Threads may go on running, so end with _Exit. */
 bool serve(brine_error *error);

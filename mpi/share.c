@@ -78,7 +78,7 @@ static void hold_draft(draft *all) {
   for (bool picked = true; picked;) {
     picked = false;
     for (claimant *rank = all->ranks; rank < all->ranks + all->rank_count; rank++) {
-      while (rank->next<rank->claims.count && * users_of(all, &rank->claims.items[rank->next])> 0)
+      while (rank->next < rank->claims.count && *users_of(all, &rank->claims.items[rank->next]) > 0)
         rank->next++;
       if (rank->next < rank->claims.count) {
         grant(all, rank, &rank->claims.items[rank->next]);
@@ -87,7 +87,7 @@ static void hold_draft(draft *all) {
     }
   }
   for (claimant *rank = all->ranks; rank < all->ranks + all->rank_count; rank++) {
-    claim *least_used = NULL;
+    claim *least_used = nullptr;
     for (size_t i = 0; rank->granted == 0 && i < rank->claims.count; i++)
       if (!least_used || *users_of(all, &rank->claims.items[i]) < *users_of(all, least_used))
         least_used = &rank->claims.items[i];

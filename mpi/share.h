@@ -14,8 +14,8 @@ typedef struct {
 } device_share;
 
 typedef struct {
-  char name[sizeof((device *)NULL)->name];
-  uint8_t uuid[sizeof((device *)NULL)->uuid];
+  char name[sizeof((device *)nullptr)->name];
+  uint8_t uuid[sizeof((device *)nullptr)->uuid];
   uint64_t pci_place;
   bool in_reserve;
   device_traits traits;

@@ -22,7 +22,7 @@ expand = executable(
   'expand',
   'expand.c',
   command_tables,
-  c_args: '-DBRINE_VERSION="@0@"'.format(meson.project_version()),
+  c_args: [standard, '-DBRINE_VERSION="@0@"'.format(meson.project_version())],
   include_directories: [public_includes, '../cli'],
   native: true,
 )

@@ -26,7 +26,7 @@ bool algorithm_run(const algorithm *kind, batch *work, queue *line) {
 }
 
 bool algorithm_confirm(const hash_spec *hash, attempt input, uint8_t *digest) {
-  byte_array prepared = {0};
+  byte_array prepared = {};
   const bool ready = !hash->prepare || hash->prepare->apply(hash, input.password, &prepared);
   if (hash->prepare)
     input.password = byte_array_view(&prepared);

@@ -38,7 +38,7 @@ static void make_seed(const hash_spec *hash, bytes password, bytes secret, argon
                             hash->iterations, hash->version,     hash->variant};
   const bytes texts[] = {password, hash->salt, secret, hash->extra};
   crypto_generichash_blake2b_state state;
-  crypto_generichash_blake2b_init(&state, NULL, 0, sizeof seed->h0);
+  crypto_generichash_blake2b_init(&state, nullptr, 0, sizeof seed->h0);
   for (size_t i = 0; i < COUNT_OF(numbers); i++)
     absorb_number(&state, numbers[i]);
   for (size_t i = 0; i < COUNT_OF(texts); i++) {

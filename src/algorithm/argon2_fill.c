@@ -141,7 +141,7 @@ const uint64_t *argon2_fill(queue *device, const hash_spec *hash, size_t count) 
   if ((hash->variant == ARGON2_D && !queue_reserve(device, SLOT_TABLE, 0)) ||
       !queue_send(device, SLOT_SEEDS, count * sizeof(argon2_seed)) ||
       !queue_stage(device, SLOT_TAGS, count * sizeof(uint64_t)) || !borrow_memory(&self, hash, count))
-    return NULL;
+    return nullptr;
   self.args = (argon2_arguments){.variant = hash->variant,
                                  .version = hash->version,
                                  .passes = hash->iterations,
@@ -153,7 +153,7 @@ const uint64_t *argon2_fill(queue *device, const hash_spec *hash, size_t count) 
   for (uint64_t left = divide_up(count, self.layout.hashes); left > 0; left--) {
     self.args.hashes = (uint32_t)divide_up(count - self.args.first_pair, left);
     if (!fill_once(&self, left == 1))
-      return NULL;
+      return nullptr;
     self.args.first_pair += self.args.hashes;
   }
   const uint64_t *tags = queue_fetch(device, SLOT_TAGS, count * sizeof(uint64_t));

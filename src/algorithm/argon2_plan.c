@@ -52,7 +52,7 @@ argon2_layout argon2_lay_out(const hash_spec *hash, const device_traits *device,
   const uint64_t hashes =
       smaller(smaller(most, hashes_wanted(hash, device)), smaller(allowed, MEMORY_PARTS * in_buffer));
   if (hashes == 0)
-    return (argon2_layout){0};
+    return (argon2_layout){};
   const uint64_t parts = divide_up(hashes, in_buffer);
   const uint64_t part_hashes = smaller(divide_up(hashes, parts), allowed / parts);
   return (argon2_layout){.hashes = (uint32_t)smaller(hashes, parts * part_hashes),

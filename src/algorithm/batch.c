@@ -20,7 +20,7 @@ void batch_free(batch *work) {
   free(work->spans.items);
   free(work->matches.items);
   free(work->prepared.items);
-  *work = (batch){0};
+  *work = (batch){};
 }
 
 uint64_t batch_unspelt(const batch *work) {

@@ -26,7 +26,7 @@ static layout layout_for(const device_traits *device) {
   if (states > 8)
     states -= states % 8;
   if (states == 0)
-    return (layout){0};
+    return (layout){};
   const uint64_t groups = larger(1, device->unit_memory / (states * BOXES_SIZE + KIB));
   const bool in_planes = states == 16 || states >= 32;
   return (layout){states, states * groups * device->units,
@@ -94,7 +94,7 @@ static const uint64_t *compute_marks(queue *device, const lane_list *lanes, uint
   const layout plan = layout_for(queue_traits(device));
   if (plan.group_states == 0) {
     queue_too_large(device);
-    return NULL;
+    return nullptr;
   }
   const size_t count = round_up(lanes->inputs.count, plan.group_states);
   /* A few lanes over, for second readings, must not shorten the launches. */
@@ -102,7 +102,7 @@ static const uint64_t *compute_marks(queue *device, const lane_list *lanes, uint
   if (!send_inputs(device, lanes, count) || !queue_upload(device, SLOT_PI, pi_words, sizeof pi_words) ||
       !queue_reserve(device, SLOT_SAVED, rounds > step ? count * sizeof pi_words : 0) ||
       !queue_stage(device, SLOT_MARKS, count * sizeof(uint64_t)))
-    return NULL;
+    return nullptr;
 
   for (uint64_t done = 0; done < rounds; done += step) {
     const bcrypt_launch args = {.lanes = (uint32_t)count,
@@ -118,14 +118,14 @@ static const uint64_t *compute_marks(queue *device, const lane_list *lanes, uint
                                         .slots = {SLOT_INPUTS, SLOT_PI, SLOT_SAVED, SLOT_MARKS},
                                         .slot_count = 4,
                                         .last = args.ends}))
-      return NULL;
+      return nullptr;
   }
   return queue_fetch(device, SLOT_MARKS, count * sizeof(uint64_t));
 }
 
 static bool bcrypt_run(batch *work, queue *device) {
-  lane_list lanes = {0};
-  const uint64_t *marks = NULL;
+  lane_list lanes = {};
+  const uint64_t *marks = nullptr;
   if (list_lanes(&lanes, work) && lanes.inputs.count > 0)
     marks = compute_marks(device, &lanes, UINT64_C(1) << work->spans.items[0].target->hash->iterations);
   else

@@ -14,7 +14,7 @@ static size_t key_period(unsigned variant, unsigned reading, size_t password_siz
 }
 
 static void fill_key(bytes password, size_t period, uint32_t key[BCRYPT_SUBKEYS]) {
-  uint8_t text[4 * BCRYPT_SUBKEYS] = {0};
+  uint8_t text[4 * BCRYPT_SUBKEYS] = {};
   memcpy(text, password.data, smaller(smaller(password.size, period), sizeof text));
   for (size_t filled = period; filled < sizeof text; filled *= 2)
     memcpy(text + filled, text, smaller(filled, sizeof text - filled));

@@ -31,7 +31,7 @@ bool bcrypt_reference(const hash_spec *hash, attempt input, uint8_t *digest) {
   const bool repeats = password.size > 0 && (hash->variant == BCRYPT_2 || wrapped);
   const size_t period = wrapped ? (uint8_t)(password.size + 1) : password.size;
   const size_t size = repeats ? KEY_SIZE : bytes_first(password, KEY_SIZE).size;
-  uint8_t key[KEY_SIZE + 1] = {0};
+  uint8_t key[KEY_SIZE + 1] = {};
   for (size_t i = 0; i < size; i++)
     key[i] = password.data[period ? i % period : 0];
 

@@ -58,7 +58,7 @@ static uint64_t cost_class(const hash_spec *hash) {
 static batch_shape shape(const hash_spec *hash, const device_traits *device) {
   const uint64_t memory = hash->memory_kib * KIB;
   if (device->is_gpu || memory > device->memory)
-    return (batch_shape){0};
+    return (batch_shape){};
   const double rate = device->speed / call_seconds(hash);
   const uint64_t working = memory > 0 ? smaller(device->threads, device->memory / memory) : device->threads;
   return (batch_shape){.pairs = larger(1, (uint64_t)(rate * BATCH_SECONDS)),
@@ -82,14 +82,14 @@ static bytes compute(const hash_spec *hash, bytes password, struct crypt_data *r
   /* The dot stands for the digest: without one, SunMD5 reads a closing `$` as part of its salt. */
   const bytes setting = hash->salt;
   if (setting.size + sizeof "." > sizeof room->setting)
-    return (bytes){0};
+    return (bytes){};
   memcpy(mempcpy(room->setting, setting.data, setting.size), ".", sizeof ".");
   *(char *)mempcpy(room->input, password.data, password.size) = '\0';
 
   const char *output = crypt_rn(room->input, room->setting, room, sizeof *room);
   if (!output || strlen(output) != setting.size + hash->digest.size ||
       memcmp(output, setting.data, setting.size) != 0)
-    return (bytes){0};
+    return (bytes){};
   return bytes_after(bytes_of(output), setting.size);
 }
 
@@ -124,7 +124,7 @@ static bool run(batch *work, queue *device) {
   if (memory_kib > 0 && !queue_borrow(device, 0, 0, memory_kib * KIB))
     return queue_working(device) && queue_too_large(device);
 
-  struct crypt_data room = {0};
+  struct crypt_data room = {};
   for (uint32_t i = 0; i < work->spans.count; i++)
     if (!run_span(work, i, device, &room))
       return false;
@@ -134,7 +134,7 @@ static bool run(batch *work, queue *device) {
 static bool reference(const hash_spec *hash, attempt input, uint8_t *digest) {
   if (is_refused(hash, input.password))
     return false;
-  struct crypt_data room = {0};
+  struct crypt_data room = {};
   const bytes computed = compute(hash, input.password, &room);
   if (computed.data)
     memcpy(digest, computed.data, computed.size);

@@ -103,7 +103,7 @@ static bool add_mask_table(des_pass *pass, const guess_block *block, size_t plac
   guess_block *spelt = guess_block_new(block->origin);
   const key_source source = {spelt, 0, count, row,
                              row ? (uint32_t)(round_up(number % row, row) - number % row) : 0};
-  const bool added = spelt && mask_spell(&head, (bytes){0}, number, count, spelt) &&
+  const bool added = spelt && mask_spell(&head, (bytes){}, number, count, spelt) &&
                      key_list_add(&pass->keys, source, &into->table);
   guess_block_release(spelt);
   return added;
@@ -150,7 +150,7 @@ static bool add_spans(des_pass *pass, uint32_t first, uint32_t end) {
     if (is_full(pass)) {
       if (!des_pass_run(pass, false))
         return false;
-      at.table = (key_table){0};
+      at.table = (key_table){};
     }
     bool added = make_piece(pass, part, parts, &at);
     for (uint32_t i = first; added && i < end; i++)

@@ -107,10 +107,10 @@ static const des_hit *find_hits(const des_pass *pass, bool last, uint32_t *count
     const uint32_t none = 0;
     if (!queue_upload(device, SLOT_HIT_COUNT, &none, sizeof none) ||
         !queue_stage(device, SLOT_HITS, room * sizeof(des_hit)) || !launch_jobs(pass, room, last))
-      return NULL;
+      return nullptr;
     const uint32_t *counted = queue_fetch(device, SLOT_HIT_COUNT, sizeof *counted);
     if (!counted)
-      return NULL;
+      return nullptr;
     *count = *counted;
     if (*count <= room)
       return queue_fetch(device, SLOT_HITS, *count * sizeof(des_hit));
@@ -140,7 +140,7 @@ bool des_pass_run(des_pass *pass, bool last) {
   if (pass->jobs.count == 0)
     return true;
   uint32_t count = 0;
-  const des_hit *hits = send_jobs(pass) ? find_hits(pass, last, &count) : NULL;
+  const des_hit *hits = send_jobs(pass) ? find_hits(pass, last, &count) : nullptr;
   for (uint32_t i = 0; hits && i < count; i++)
     hand_in(pass, hits[i]);
   key_list_clear(&pass->keys);

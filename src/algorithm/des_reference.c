@@ -21,19 +21,19 @@ static char *spell(char *out, uint32_t number, unsigned digits) {
 /* Writes one block under room->setting, and returns its text. NULL if the library refuses. */
 static const char *crypt_block(struct crypt_data *room, bytes password, uint8_t *block) {
   if (password.size >= sizeof room->input)
-    return NULL;
+    return nullptr;
   if (password.size > 0)
     memcpy(room->input, password.data, password.size);
   room->input[password.size] = '\0';
   const char *output = crypt_rn(room->input, room->setting, room, sizeof *room);
   if (!output)
-    return NULL;
+    return nullptr;
   const char *text = output + strlen(room->setting);
   uint8_t decoded[BLOCK_CHARACTERS];
   size_t size;
   if (strlen(text) != BLOCK_CHARACTERS ||
       encoding_decode(&as_crypt64, bytes_of(text), decoded, &size) != DECODED)
-    return NULL;
+    return nullptr;
   memcpy(block, decoded, BLOCK_SIZE);
   return text;
 }
@@ -56,7 +56,7 @@ static bool crypt_blocks(const hash_spec *hash, bytes password, struct crypt_dat
 }
 
 bool des_reference(const hash_spec *hash, attempt input, uint8_t *digest) {
-  struct crypt_data room = {0};
+  struct crypt_data room = {};
   const bytes password = bytes_split(&input.password, '\0');
   if (hash->variant != DES_BSDI) {
     spell(room.setting, des_salt(hash), 2);

@@ -135,15 +135,15 @@ static bool advance_all(queue *device, const layout *plan, const pbkdf2_lanes *l
 static const uint64_t *compute_marks(queue *device, const layout *plan, const pbkdf2_lanes *lanes) {
   if (!queue_reserve(device, SLOT_STATES, lanes->padded_count * state_size(plan)) ||
       !queue_stage(device, SLOT_MARKS, lanes->padded_count * sizeof(uint64_t)))
-    return NULL;
+    return nullptr;
   launch all = launch_over(plan, lanes->count);
   all.group_size = plan->group_step;
   all.groups = lanes->padded_count / (plan->group_step * plan->thread_lanes);
-  if (!start(device, all, "pbkdf2_begin", (pbkdf2_launch){0}) || !advance_all(device, plan, lanes))
-    return NULL;
+  if (!start(device, all, "pbkdf2_begin", (pbkdf2_launch){}) || !advance_all(device, plan, lanes))
+    return nullptr;
   all.follows = all.last = true;
-  if (lanes->has_scram && !start(device, all, "pbkdf2_scram", (pbkdf2_launch){0}))
-    return NULL;
+  if (lanes->has_scram && !start(device, all, "pbkdf2_scram", (pbkdf2_launch){}))
+    return nullptr;
   return queue_fetch(device, SLOT_MARKS, lanes->count * sizeof(uint64_t));
 }
 
@@ -152,7 +152,7 @@ static bool run_load(pbkdf2_lanes *lanes, queue *device) {
   const lane_padding padding = {.multiple = plan.group_step * plan.thread_lanes,
                                 .spare = plan.largest_group - plan.group_step};
   const uint64_t *marks =
-      pbkdf2_lanes_load(lanes, padding, device) ? compute_marks(device, &plan, lanes) : NULL;
+      pbkdf2_lanes_load(lanes, padding, device) ? compute_marks(device, &plan, lanes) : nullptr;
   if (marks)
     pbkdf2_lanes_check(lanes, marks);
   return marks;
@@ -169,12 +169,15 @@ static bool pbkdf2_run(batch *work, queue *device) {
 
 #define PBKDF2_ALGORITHM(title, id, size)                                                                    \
   {                                                                                                          \
-    .name = (title),                                                                                         \
-    .sample = {.algorithm = (id),                                                                            \
-               .iterations = 3,                                                                              \
-               .salt = BYTES_LITERAL("sea salt"),                                                            \
-               .digest = {NULL, size}},                                                                      \
-    .cost_class = pbkdf2_class, .shape = pbkdf2_shape, .run = pbkdf2_run, .reference = pbkdf2_reference,     \
+      .name = (title),                                                                                       \
+      .sample = {.algorithm = (id),                                                                          \
+                 .iterations = 3,                                                                            \
+                 .salt = BYTES_LITERAL("sea salt"),                                                          \
+                 .digest = {nullptr, size}},                                                                 \
+      .cost_class = pbkdf2_class,                                                                            \
+      .shape = pbkdf2_shape,                                                                                 \
+      .run = pbkdf2_run,                                                                                     \
+      .reference = pbkdf2_reference,                                                                         \
   }
 
 const algorithm pbkdf2_sha1_algorithm = PBKDF2_ALGORITHM("pbkdf2-sha1", ALGORITHM_PBKDF2_SHA1, 20);

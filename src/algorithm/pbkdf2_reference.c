@@ -28,6 +28,6 @@ bool pbkdf2_reference(const hash_spec *hash, attempt input, uint8_t *digest) {
   const bytes label = bytes_of("Client Key");
   uint8_t key[EVP_MAX_MD_SIZE], client_key[EVP_MAX_MD_SIZE];
   return hash->digest.size == (size_t)size && derive_key(hash, input.password, key, (size_t)size) &&
-         HMAC(function, key, size, label.data, label.size, client_key, NULL) &&
-         EVP_Digest(client_key, (size_t)size, digest, NULL, function, NULL);
+         HMAC(function, key, size, label.data, label.size, client_key, nullptr) &&
+         EVP_Digest(client_key, (size_t)size, digest, nullptr, function, nullptr);
 }

@@ -15,7 +15,7 @@ uint8_t *arena_take(arena *from, size_t size) {
     const size_t chunk_size = larger(size, 64 * KIB);
     struct arena_chunk *chunk = malloc(sizeof *chunk + chunk_size);
     if (!chunk)
-      return NULL;
+      return nullptr;
     chunk->older = from->newest;
     chunk->size = chunk_size;
     *from = (arena){.newest = chunk};
@@ -27,7 +27,7 @@ uint8_t *arena_take(arena *from, size_t size) {
 char *arena_copy(arena *into, bytes text) {
   char *copy = (char *)arena_take(into, text.size + 1);
   if (!copy)
-    return NULL;
+    return nullptr;
   if (text.size > 0)
     memcpy(copy, text.data, text.size);
   copy[text.size] = '\0';
@@ -45,12 +45,12 @@ static void free_chunks(struct arena_chunk *chunk) {
 void arena_reset(arena *memory) {
   if (memory->newest) {
     free_chunks(memory->newest->older);
-    memory->newest->older = NULL;
+    memory->newest->older = nullptr;
   }
   memory->used = 0;
 }
 
 void arena_free(arena *memory) {
   free_chunks(memory->newest);
-  *memory = (arena){0};
+  *memory = (arena){};
 }

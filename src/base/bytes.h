@@ -1,7 +1,6 @@
 /* A view of bytes that someone else owns. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -14,8 +13,7 @@ typedef struct {
 } bytes;
 
 /* For static initialisers. */
-#define BYTES_LITERAL(text)                                                                                  \
-  { (const uint8_t *)(text), sizeof(text) - 1 }
+#define BYTES_LITERAL(text) {(const uint8_t *)(text), sizeof(text) - 1}
 
 static inline bytes bytes_of(const char *text) {
   return (bytes){(const uint8_t *)text, strlen(text)};
@@ -48,9 +46,9 @@ static inline bool bytes_contain(bytes text, uint8_t byte) {
  * separator it returns everything, and `rest->data` becomes NULL. */
 static inline bytes bytes_split(bytes *rest, uint8_t separator) {
   const bytes all = *rest;
-  const uint8_t *at = all.size > 0 ? memchr(all.data, separator, all.size) : NULL;
+  const uint8_t *at = all.size > 0 ? memchr(all.data, separator, all.size) : nullptr;
   if (!at) {
-    *rest = (bytes){0};
+    *rest = (bytes){};
     return all;
   }
   *rest = bytes_after(all, (size_t)(at - all.data) + 1);

@@ -3,7 +3,7 @@
 
 #include "brine.h"
 
-__attribute__((format(printf, 2, 3))) void error_set(brine_error *error, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void error_set(brine_error *error, const char *format, ...);
 
 /* A macro, so that static analysis sees the false. */
 #define fail(error, ...) (error_set((error), __VA_ARGS__), failed())

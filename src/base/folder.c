@@ -15,7 +15,7 @@ static const char *user_folder(const char *variable, const char *under_home, cha
     length = (size_t)snprintf(out, size, "%s/brine", named);
   else if (home && home[0] == '/')
     length = (size_t)snprintf(out, size, "%s/%s/brine", home, under_home);
-  return length < size ? out : NULL;
+  return length < size ? out : nullptr;
 }
 
 const char *brine_state_folder(char *out, size_t size) {

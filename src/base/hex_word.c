@@ -10,7 +10,7 @@ bool hex_word_decode(bytes word, byte_array *out) {
     if (!array_reserve(out, digits / 2 + 1))
       return false;
     if (sodium_hex2bin(out->items + out->count, digits / 2, (const char *)word.data + strlen(OPENING), digits,
-                       NULL, NULL, NULL) == 0) {
+                       nullptr, nullptr, nullptr) == 0) {
       out->count += digits / 2;
       return true;
     }

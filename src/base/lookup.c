@@ -51,5 +51,5 @@ bool lookup_add(lookup *table, uint64_t code, uint32_t position) {
 
 void lookup_free(lookup *table) {
   free(table->slots);
-  *table = (lookup){0};
+  *table = (lookup){};
 }

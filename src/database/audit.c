@@ -60,7 +60,7 @@ brine_account brine_get_account(const brine_audit *audit, size_t index) {
   brine_account out = {.file = db->inputs.items[entry->input].name,
                        .line = entry->line,
                        .name = entry->name,
-                       .scheme = entry->scheme ? scheme_name(entry->scheme) : NULL,
+                       .scheme = entry->scheme ? scheme_name(entry->scheme) : nullptr,
                        .verdict = account_verdict(db, entry),
                        .reason = entry->reason,
                        .locked = entry->locked,

@@ -9,7 +9,7 @@ brine_input *database_add_input(database *db, const char *name, brine_error *err
   const char *copy = arena_copy(&db->text, bytes_of(name));
   if (!copy || !array_push(&db->inputs, (brine_input){.name = copy})) {
     fail_memory(error);
-    return NULL;
+    return nullptr;
   }
   return &db->inputs.items[db->inputs.count - 1];
 }
@@ -57,8 +57,8 @@ static bool keep_hash(database *db, hash_spec hash, const password_field *field,
   const bool has_text = field->form == FORM_TEXT && hash.algorithm != ALGORITHM_NONE;
   const bytes whole = field->parts[0];
   const bool is_shared = lies_within(hash.digest, whole);
-  const char *text = has_text ? arena_copy(is_shared ? &db->text : &db->spellings, whole) : NULL;
-  const char *shared = is_shared ? text : NULL;
+  const char *text = has_text ? arena_copy(is_shared ? &db->text : &db->spellings, whole) : nullptr;
+  const char *shared = is_shared ? text : nullptr;
   return (text || !has_text) && keep_bytes(db, &hash.salt, whole, shared) &&
          keep_bytes(db, &hash.extra, whole, shared) && keep_bytes(db, &hash.digest, whole, shared) &&
          array_push(&db->hashes, (stored_hash){.spec = hash, .text = text}) &&
@@ -116,7 +116,7 @@ void database_seal(database *db, bool keep_spellings) {
   if (keep_spellings)
     return;
   for (size_t i = 0; i < db->hashes.count; i++)
-    db->hashes.items[i].text = NULL;
+    db->hashes.items[i].text = nullptr;
   arena_free(&db->spellings);
   /* Its chunks lie between others, where the run's large arrays could not use them. */
   malloc_trim(0);
@@ -148,5 +148,5 @@ void database_free(database *db) {
   arena_free(&db->text);
   arena_free(&db->spellings);
   arena_free(&db->scratch);
-  *db = (database){0};
+  *db = (database){};
 }

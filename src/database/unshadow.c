@@ -15,7 +15,7 @@ static uint64_t name_code(const account *entry) {
 }
 
 static bool lend_names(account_range passwd, account_range shadow) {
-  lookup by_name = {0};
+  lookup by_name = {};
   bool ok = true;
   for (account *each = shadow.first; ok && each < shadow.end; each++)
     if (each->name && !each->about)

@@ -125,7 +125,7 @@ static bool collect(device_list *found, const bool *chosen, device_choice *choic
   for (size_t i = 0; i < found->count; i++) {
     if (chosen[i] || i == cpu) {
       choice->devices.items[choice->devices.count++] = found->items[i];
-      found->items[i] = NULL;
+      found->items[i] = nullptr;
     }
   }
   return true;
@@ -140,9 +140,9 @@ static bool *new_flags(const device_list *found, brine_error *error) {
 
 bool devices_choose(const char *names, unsigned threads, bool want_gpu, device_choice *choice,
                     brine_error *error) {
-  *choice = (device_choice){0};
-  device_list found = {0};
-  bool *chosen = find_all(names, threads, want_gpu, &found, error) ? new_flags(&found, error) : NULL;
+  *choice = (device_choice){};
+  device_list found = {};
+  bool *chosen = find_all(names, threads, want_gpu, &found, error) ? new_flags(&found, error) : nullptr;
   if (chosen && !names)
     choose_defaults(&found, chosen, &choice->notice);
   const bool done = chosen && (!names || choose_names(&found, names, chosen, error)) &&
@@ -154,8 +154,8 @@ bool devices_choose(const char *names, unsigned threads, bool want_gpu, device_c
 
 bool brine_list_devices(void (*each)(void *context, const brine_device *device), void *context,
                         brine_error *error) {
-  device_list found = {0};
-  bool *chosen = find_all(NULL, 0, true, &found, error) ? new_flags(&found, error) : NULL;
+  device_list found = {};
+  bool *chosen = find_all(nullptr, 0, true, &found, error) ? new_flags(&found, error) : nullptr;
   const bool listed = chosen;
   if (listed) {
     brine_error notice;
@@ -166,7 +166,7 @@ bool brine_list_devices(void (*each)(void *context, const brine_device *device),
                                     .description = unit->description,
                                     .memory = unit->traits.memory,
                                     .is_default = chosen[i],
-                                    .problem = unit->problem.message[0] ? unit->problem.message : NULL});
+                                    .problem = unit->problem.message[0] ? unit->problem.message : nullptr});
     }
   }
   free(chosen);

@@ -29,7 +29,7 @@ typedef struct {
 static bool succeeded(const cuda_api *api, int result, const char *call, brine_error *error) {
   if (result == CUDA_SUCCESS)
     return true;
-  const char *text = NULL;
+  const char *text = nullptr;
   api->cuGetErrorString(result, &text);
   return fail(error, "%s: %s", call, text ? text : "unknown error");
 }
@@ -78,14 +78,14 @@ static void *cuda_open_stream(device *unit, brine_error *error) {
   cuda_stream *line = calloc(1, sizeof *line);
   if (!line) {
     fail_memory(error);
-    return NULL;
+    return nullptr;
   }
   /* Waiting on this event sleeps, where waiting on the stream would spin on a core. */
   if (CALL(api, error, cuStreamCreate, &line->stream, CU_STREAM_NON_BLOCKING) &&
       CALL(api, error, cuEventCreate, &line->event, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING))
     return line;
   cuda_close_stream(unit, line);
-  return NULL;
+  return nullptr;
 }
 
 static bool cuda_allocate(device *unit, size_t size, device_memory *memory) {
@@ -137,7 +137,7 @@ static bool cuda_launch(device *unit, void *stream, const launch *what, const de
                         brine_error *error) {
   cuda_card *card = unit->handle;
   const cuda_api *api = enter(unit);
-  void *module = NULL, *function = NULL;
+  void *module = nullptr, *function = nullptr;
   pthread_mutex_lock(&unit->start_lock);
   const bool loaded = load_module(card, what->program, &module, error);
   pthread_mutex_unlock(&unit->start_lock);
@@ -152,7 +152,7 @@ static bool cuda_launch(device *unit, void *stream, const launch *what, const de
   for (size_t i = 0; i < what->slot_count; i++)
     parameters[1 + i] = &buffers[i].address;
   return CALL(api, error, cuLaunchKernel, function, (unsigned)what->groups, 1, 1, what->group_size, 1, 1,
-              what->local_bytes, ((cuda_stream *)stream)->stream, parameters, NULL);
+              what->local_bytes, ((cuda_stream *)stream)->stream, parameters, nullptr);
 }
 
 static const device_driver cuda_driver = {.start = cuda_start,
@@ -229,7 +229,7 @@ bool cuda_find(device_list *list, brine_error *error) {
 
   for (int ordinal = 0; ordinal < count; ordinal++) {
     device *unit = device_add(list, &cuda_driver);
-    cuda_card *card = unit ? calloc(1, sizeof *card) : NULL;
+    cuda_card *card = unit ? calloc(1, sizeof *card) : nullptr;
     if (!card)
       return fail_memory(error);
     card->api = api;

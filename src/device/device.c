@@ -7,7 +7,7 @@ device *device_add(device_list *list, const device_driver *driver) {
   device *unit = malloc(sizeof *unit);
   if (!unit || !array_push(list, unit)) {
     free(unit);
-    return NULL;
+    return nullptr;
   }
   *unit = (device){.driver = driver,
                    .start_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -30,7 +30,7 @@ void device_list_free(device_list *list) {
     free(unit);
   }
   free(list->items);
-  *list = (device_list){0};
+  *list = (device_list){};
 }
 
 bool device_start(device *unit, brine_error *error) {

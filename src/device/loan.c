@@ -59,7 +59,7 @@ static void repay(device *unit, loan *taken) {
       unit->driver->release(unit, taken->parts[i].memory, taken->parts[i].size);
   unit->lent -= taken->total;
   unit->lent_out_of_turn -= taken->out_of_turn;
-  *taken = (loan){0};
+  *taken = (loan){};
 }
 
 static bool lend(device *unit, unsigned parts, size_t size, loan *taken) {

@@ -34,7 +34,7 @@ static bool opencl_start(device *unit, brine_error *error) {
   opencl_card *card = unit->handle;
   const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)card->platform, 0};
   cl_int status;
-  card->context = card->api.clCreateContext(properties, 1, &card->id, NULL, NULL, &status);
+  card->context = card->api.clCreateContext(properties, 1, &card->id, nullptr, nullptr, &status);
   return opencl_succeeded(status, "clCreateContext", error) && create_queue(card, &card->first_uses, error);
 }
 
@@ -60,7 +60,7 @@ static void *opencl_open_stream(device *unit, brine_error *error) {
   if (line ? create_queue(unit->handle, &line->queue, error) : fail_memory(error))
     return line;
   free(line);
-  return NULL;
+  return nullptr;
 }
 
 static void opencl_close_stream(device *unit, void *stream) {
@@ -79,12 +79,12 @@ static cl_int await(const opencl_api *api, cl_command_queue commands, cl_event e
   const double start = clock_now();
   cl_int status = api->clFlush(commands), state = CL_QUEUED;
   while (status == CL_SUCCESS) {
-    status = api->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    status = api->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
     if (state <= CL_COMPLETE)
       break;
     const double nap =
         fmin(fmax((clock_now() - start) * NAP_SHARE, SHORTEST_NAP_SECONDS), LONGEST_NAP_SECONDS);
-    nanosleep(&(struct timespec){.tv_nsec = (long)(nap * 1e9)}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = (long)(nap * 1e9)}, nullptr);
   }
   /* A command of which nothing is known may still be using the caller's memory. */
   if (status != CL_SUCCESS)
@@ -96,7 +96,7 @@ static cl_int await(const opencl_api *api, cl_command_queue commands, cl_event e
 static cl_int write_buffer(const opencl_api *api, cl_command_queue commands, cl_mem to, bytes data) {
   cl_event event;
   const cl_int status =
-      api->clEnqueueWriteBuffer(commands, to, CL_FALSE, 0, data.size, data.data, 0, NULL, &event);
+      api->clEnqueueWriteBuffer(commands, to, CL_FALSE, 0, data.size, data.data, 0, nullptr, &event);
   return status != CL_SUCCESS ? status : await(api, commands, event);
 }
 
@@ -104,7 +104,7 @@ static cl_int write_buffer(const opencl_api *api, cl_command_queue commands, cl_
  * can still ask for less. */
 static bool opencl_allocate(device *unit, size_t size, device_memory *memory) {
   const opencl_card *card = unit->handle;
-  memory->pointer = card->api.clCreateBuffer(card->context, CL_MEM_READ_WRITE, size, NULL, NULL);
+  memory->pointer = card->api.clCreateBuffer(card->context, CL_MEM_READ_WRITE, size, nullptr, nullptr);
   if (!memory->pointer)
     return false;
   if (write_buffer(&card->api, card->first_uses, memory->pointer, (bytes)BYTES_LITERAL("\0")) == CL_SUCCESS)
@@ -131,7 +131,7 @@ static bool opencl_fetch(device *unit, void *stream, device_memory from, void *d
   const opencl_stream *line = stream;
   cl_event event;
   return OPENCL_CALL(api, error, clEnqueueReadBuffer, line->queue, from.pointer, CL_FALSE, 0, size, data, 0,
-                     NULL, &event) &&
+                     nullptr, &event) &&
          opencl_succeeded(await(api, line->queue, event), "clEnqueueReadBuffer", error);
 }
 
@@ -157,7 +157,7 @@ static cl_kernel find_kernel(device *unit, opencl_stream *line, const launch *wh
   cl_program built = opencl_build(unit->handle, what->program, error);
   pthread_mutex_unlock(&unit->start_lock);
   if (!built || !(array_reserve(&line->kernels, 1) || fail_memory(error)))
-    return NULL;
+    return nullptr;
   cl_int status;
   cl_kernel kernel = api_of(unit)->clCreateKernel(built, what->kernel, &status);
   if (opencl_succeeded(status, "clCreateKernel", error))
@@ -173,7 +173,7 @@ static bool set_arguments(const opencl_api *api, cl_kernel kernel, const launch 
   for (size_t i = 0; set && i < what->slot_count; i++)
     set = OPENCL_CALL(api, error, clSetKernelArg, kernel, index++, sizeof(cl_mem), &buffers[i].pointer);
   return set && (what->local_bytes == 0 ||
-                 OPENCL_CALL(api, error, clSetKernelArg, kernel, index, what->local_bytes, NULL));
+                 OPENCL_CALL(api, error, clSetKernelArg, kernel, index, what->local_bytes, nullptr));
 }
 
 static bool opencl_launch(device *unit, void *stream, const launch *what, const device_memory *buffers,
@@ -187,8 +187,8 @@ static bool opencl_launch(device *unit, void *stream, const launch *what, const 
   if (!array_reserve(&line->launches, 1))
     return fail_memory(error);
   const size_t group_size = what->group_size, threads = what->groups * group_size;
-  line->status = api->clEnqueueNDRangeKernel(line->queue, kernel, 1, NULL, &threads, &group_size, 0, NULL,
-                                             &line->launches.items[line->launches.count]);
+  line->status = api->clEnqueueNDRangeKernel(line->queue, kernel, 1, nullptr, &threads, &group_size, 0,
+                                             nullptr, &line->launches.items[line->launches.count]);
   if (!opencl_succeeded(line->status, what->kernel, error))
     return false;
   line->launches.count++;

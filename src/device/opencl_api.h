@@ -35,7 +35,7 @@
   X(clGetEventInfo)                                                                                          \
   X(clReleaseEvent)
 
-#define OPENCL_POINTER(name) __typeof__(name) *(name);
+#define OPENCL_POINTER(name) typeof(name) *(name);
 typedef struct {
   OPENCL_FUNCTIONS(OPENCL_POINTER)
 } opencl_api;

@@ -9,10 +9,10 @@
 static void explain_failure(const opencl_card *card, cl_program broken, const char *name,
                             brine_error *error) {
   size_t size = 0;
-  card->api.clGetProgramBuildInfo(broken, card->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+  card->api.clGetProgramBuildInfo(broken, card->id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
   char *log = calloc(size + 1, 1);
   if (log)
-    card->api.clGetProgramBuildInfo(broken, card->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    card->api.clGetProgramBuildInfo(broken, card->id, CL_PROGRAM_BUILD_LOG, size, log, nullptr);
   const char *line = log ? log + strspn(log, " \r\n") : "", *complaint = strcasestr(line, "error");
   for (const char *at = line; complaint && at < complaint; at++)
     if (*at == '\n')
@@ -25,39 +25,39 @@ static void explain_failure(const opencl_card *card, cl_program broken, const ch
 
 /* Releases the program if it does not build. */
 static cl_program build(const opencl_card *card, cl_program created, const char *name, brine_error *error) {
-  if (OPENCL_CALL(&card->api, error, clBuildProgram, created, 1, &card->id, card->options, NULL, NULL))
+  if (OPENCL_CALL(&card->api, error, clBuildProgram, created, 1, &card->id, card->options, nullptr, nullptr))
     return created;
   explain_failure(card, created, name, error);
   card->api.clReleaseProgram(created);
-  return NULL;
+  return nullptr;
 }
 
 static cl_program from_source(const opencl_card *card, const program *source, brine_error *error) {
   const char *text = source->source;
   cl_int status;
-  cl_program created = card->api.clCreateProgramWithSource(card->context, 1, &text, NULL, &status);
+  cl_program created = card->api.clCreateProgramWithSource(card->context, 1, &text, nullptr, &status);
   return opencl_succeeded(status, "clCreateProgramWithSource", error)
              ? build(card, created, source->name, error)
-             : NULL;
+             : nullptr;
 }
 
 static cl_program from_cache(const opencl_card *card, cache_key key) {
-  byte_array binary = {0};
-  cl_program created = NULL;
+  byte_array binary = {};
+  cl_program created = nullptr;
   if (cache_read(key, &binary))
     created = card->api.clCreateProgramWithBinary(card->context, 1, &card->id, &binary.count,
-                                                  (const uint8_t *[]){binary.items}, NULL, NULL);
+                                                  (const uint8_t *[]){binary.items}, nullptr, nullptr);
   free(binary.items);
   brine_error ignored;
-  return created ? build(card, created, key.name, &ignored) : NULL;
+  return created ? build(card, created, key.name, &ignored) : nullptr;
 }
 
 static void keep_in_cache(const opencl_card *card, cl_program built, cache_key key) {
   size_t size = 0;
-  card->api.clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-  uint8_t *binary = size ? malloc(size) : NULL;
+  card->api.clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
+  uint8_t *binary = size ? malloc(size) : nullptr;
   if (binary &&
-      card->api.clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+      card->api.clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, &binary, nullptr) == CL_SUCCESS)
     cache_write(key, (bytes){binary, size});
   free(binary);
 }
@@ -68,7 +68,7 @@ cl_program opencl_build(opencl_card *card, const program *source, brine_error *e
       return card->programs.items[i].built;
   if (!array_reserve(&card->programs, 1)) {
     fail_memory(error);
-    return NULL;
+    return nullptr;
   }
   const cache_key key = {.name = source->name,
                          .model = card->model_code,
@@ -78,7 +78,7 @@ cl_program opencl_build(opencl_card *card, const program *source, brine_error *e
   if (!built) {
     built = from_source(card, source, error);
     if (!built)
-      return NULL;
+      return nullptr;
     keep_in_cache(card, built, key);
   }
   card->programs.items[card->programs.count++] = (opencl_program){source, built};

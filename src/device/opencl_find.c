@@ -29,7 +29,7 @@ static bool add_broken_driver(finder *self, cl_platform_id platform, const brine
   unit->problem = *problem;
   if (platform)
     self->api.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof unit->description - 1, unit->description,
-                                NULL);
+                                nullptr);
   return true;
 }
 
@@ -43,7 +43,7 @@ static bool add_platform(finder *self, cl_platform_id platform) {
 
   for (size_t i = 0; i < smaller(count, COUNT_OF(ids)); i++) {
     device *unit = add_device(self);
-    opencl_card *card = unit ? malloc(sizeof *card) : NULL;
+    opencl_card *card = unit ? malloc(sizeof *card) : nullptr;
     if (!card)
       return false;
     *card = (opencl_card){.api = self->api, .platform = platform, .id = ids[i]};
@@ -57,13 +57,13 @@ static bool add_platforms(finder *self) {
   brine_error problem;
   const symbols_status loaded = opencl_api_load(&self->api, &problem);
   if (loaded != SYMBOLS_LOADED)
-    return loaded == SYMBOLS_ABSENT || add_broken_driver(self, NULL, &problem);
+    return loaded == SYMBOLS_ABSENT || add_broken_driver(self, nullptr, &problem);
 
   cl_platform_id platforms[MOST_PLATFORMS];
   cl_uint count = 0;
   const cl_int status = self->api.clGetPlatformIDs(COUNT_OF(platforms), platforms, &count);
   if (!opencl_succeeded(status, "clGetPlatformIDs", &problem))
-    return status == CL_PLATFORM_NOT_FOUND_KHR || add_broken_driver(self, NULL, &problem);
+    return status == CL_PLATFORM_NOT_FOUND_KHR || add_broken_driver(self, nullptr, &problem);
   for (size_t i = 0; i < smaller(count, COUNT_OF(platforms)); i++)
     if (!add_platform(self, platforms[i]))
       return false;

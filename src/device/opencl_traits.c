@@ -25,7 +25,7 @@
 
 /* False if the driver does not know that question, as with another vendor's. */
 static bool ask(const opencl_card *card, cl_device_info question, void *answer, size_t size) {
-  return card->api.clGetDeviceInfo(card->id, question, size, answer, NULL) == CL_SUCCESS;
+  return card->api.clGetDeviceInfo(card->id, question, size, answer, nullptr) == CL_SUCCESS;
 }
 
 /* For answers of either 32 or 64 bits. Never 0 unless `otherwise` is. */
@@ -50,14 +50,14 @@ typedef struct {
 } label;
 
 static label device_label(const opencl_card *card, cl_device_info question) {
-  label answer = {0};
+  label answer = {};
   ask(card, question, answer.text, sizeof answer.text - 1);
   return answer;
 }
 
 static label platform_label(const opencl_card *card, cl_platform_info question) {
-  label answer = {0};
-  card->api.clGetPlatformInfo(card->platform, question, sizeof answer.text - 1, answer.text, NULL);
+  label answer = {};
+  card->api.clGetPlatformInfo(card->platform, question, sizeof answer.text - 1, answer.text, nullptr);
   return answer;
 }
 
@@ -91,9 +91,9 @@ static void identify(device *unit) {
 }
 
 static bool is_usable(const opencl_card *card, brine_error *problem) {
-  label version = {0};
+  label version = {};
   if (!OPENCL_CALL(&card->api, problem, clGetDeviceInfo, card->id, CL_DEVICE_VERSION, sizeof version.text - 1,
-                   version.text, NULL))
+                   version.text, nullptr))
     return false;
   if (strverscmp(version.text, "OpenCL 1.2") < 0)
     return fail(problem, "it has %.60s, and Brine needs OpenCL 1.2", version.text);

@@ -28,18 +28,18 @@ static bool is_cpu(const queue *line) {
 
 queue *queue_open(device *unit, brine_error *error) {
   if (!device_start(unit, error))
-    return NULL;
+    return nullptr;
   queue *line = calloc(1, sizeof *line);
   if (!line) {
     fail_memory(error);
-    return NULL;
+    return nullptr;
   }
   line->unit = unit;
   if (unit->driver->open_stream) {
     line->stream = unit->driver->open_stream(unit, error);
     if (!line->stream) {
       free(line);
-      return NULL;
+      return nullptr;
     }
   }
   return line;
@@ -48,7 +48,7 @@ queue *queue_open(device *unit, brine_error *error) {
 static void release(queue *line, allocation *own) {
   if (own->size > 0)
     line->unit->driver->release(line->unit, own->memory, own->size);
-  *own = (allocation){0};
+  *own = (allocation){};
 }
 
 void queue_close(queue *line) {
@@ -147,7 +147,7 @@ static void *host_side(const queue *line, unsigned slot) {
 
 void *queue_stage(queue *line, unsigned slot, size_t size) {
   if (!queue_reserve(line, slot, size))
-    return NULL;
+    return nullptr;
   slot_state *state = &line->slots[slot];
   if (!is_cpu(line) && (state->host_size < size || !state->host)) {
     free(state->host);
@@ -209,12 +209,12 @@ bool queue_upload(queue *line, unsigned slot, const void *data, size_t size) {
 
 void *queue_fetch(queue *line, unsigned slot, size_t size) {
   if (line->outcome.status != QUEUE_WORKING || !finish_launches(line))
-    return NULL;
+    return nullptr;
   const slot_state *state = &line->slots[slot];
   if (!is_cpu(line) && size > 0 &&
       !checked(line, line->unit->driver->fetch(line->unit, line->stream, state->in_use, state->host, size,
                                                &line->outcome.failure)))
-    return NULL;
+    return nullptr;
   return host_side(line, slot);
 }
 
@@ -284,7 +284,7 @@ bool queue_launch(queue *line, const launch *what) {
 
 void queue_begin(queue *line, uint64_t kind) {
   line->kind = kind;
-  line->outcome = (queue_outcome){0};
+  line->outcome = (queue_outcome){};
 }
 
 queue_outcome queue_end(queue *line) {

@@ -38,7 +38,7 @@ static bool find_class(run *r, lookup *by_cost, const hash_spec *hash, uint32_t 
 
 /* Points each hash's `hash_targets` at the first hash with the same work, for now. */
 static bool find_salts(run *r, lookup *by_cost, size_t *member_count, brine_error *error) {
-  lookup by_work = {0};
+  lookup by_work = {};
   bool found = true;
   for (uint32_t hash = 0; found && hash < r->db->hashes.count; hash++) {
     uint32_t *first = &r->hash_targets[hash], class = 0;
@@ -148,7 +148,7 @@ bool classes_build(run *r, const session *earlier, brine_error *error) {
   r->hash_targets = calloc(r->db->hashes.count + 1, sizeof *r->hash_targets);
   if (!r->hash_targets)
     return fail_memory(error);
-  lookup by_cost = {0};
+  lookup by_cost = {};
   size_t member_count = 0;
   bool built = find_salts(r, &by_cost, &member_count, error) &&
                (allocate(r, member_count) || fail_memory(error)) && place_targets(r, &by_cost, error);

@@ -76,13 +76,13 @@ guess_block *drafts_take(run *r, feed *source, uint64_t pairs) {
   while (list->taken < list->drafts.count && list->drafts.items[list->taken].at < source->at)
     guess_block_release(list->drafts.items[list->taken++].block);
   if (list->taken == list->drafts.count && !make_drafts(r, source, pairs))
-    return NULL;
+    return nullptr;
   const draft *next = &list->drafts.items[list->taken++];
   list->target_has_more = !next->is_last;
   if (next->block && guess_cursor_sift(source->cursor, next->block, source->order[source->at]->shared.id))
     return pepper_block(&r->pepper, next->block);
   guess_block_release(next->block);
-  return NULL;
+  return nullptr;
 }
 
 void drafts_end(draft_list *list) {
@@ -90,5 +90,5 @@ void drafts_end(draft_list *list) {
     guess_block_release(list->drafts.items[list->taken++].block);
   free(list->drafts.items);
   free(list->people.items);
-  *list = (draft_list){0};
+  *list = (draft_list){};
 }

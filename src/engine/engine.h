@@ -250,7 +250,7 @@ struct run {
 
 /* NULL if the hash is not under test. */
 static inline target_state *target_of(const run *r, uint32_t hash) {
-  return r->hash_targets[hash] == NO_TARGET ? NULL : &r->targets[r->hash_targets[hash]];
+  return r->hash_targets[hash] == NO_TARGET ? nullptr : &r->targets[r->hash_targets[hash]];
 }
 
 static inline cost_class *class_of(const run *r, const target_state *owner) {
@@ -267,7 +267,7 @@ static inline uint32_t *members_of(const run *r, const target_state *owner) {
 void run_free(run *r);
 /* True once the run is cancelled or its time is up. */
 bool run_is_over(const run *r);
-__attribute__((format(printf, 2, 3))) void run_say(run *r, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void run_say(run *r, const char *format, ...);
 void run_fail(run *r, const brine_error *cause); /* and stop */
 void run_fail_memory(run *r);
 

@@ -48,7 +48,7 @@ bool feed_open(run *r, cost_class *class, brine_error *error) {
   bool resumed = false;
   for (size_t i = 0; i < source->count; i++) {
     source->order[i] = &class->targets[i];
-    resumed |= position_before((guess_position){0}, class->targets[i].done.position);
+    resumed |= position_before((guess_position){}, class->targets[i].done.position);
   }
   if (resumed)
     qsort(source->order, source->count, sizeof *source->order, compare_starts);
@@ -58,7 +58,7 @@ bool feed_open(run *r, cost_class *class, brine_error *error) {
 
 static void end_block(feed *source) {
   guess_block_release(source->block);
-  source->block = NULL;
+  source->block = nullptr;
   source->offset = 0;
 }
 
@@ -70,7 +70,7 @@ static void end_target(feed *source) {
 static void end_round(feed *source) {
   drafts_end(&source->personal);
   guess_block_release(source->round);
-  source->round = NULL;
+  source->round = nullptr;
 }
 
 void feed_close(feed *source) {
@@ -78,7 +78,7 @@ void feed_close(feed *source) {
   end_round(source);
   if (source->cursor)
     guess_cursor_close(source->cursor);
-  source->cursor = NULL;
+  source->cursor = nullptr;
 }
 
 /* Lets in the targets whose earlier progress the cursor has reached, and drops those that are found. */
@@ -100,7 +100,7 @@ static guess_block *copy_new_passwords(run *r, feed *source, uint64_t most) {
   while (offered && source->found_taken < r->found->count && offered->count < most) {
     if (!guess_block_add(offered, guess_block_text(r->found, (uint32_t)source->found_taken++))) {
       guess_block_release(offered);
-      offered = NULL;
+      offered = nullptr;
     }
   }
   pthread_mutex_unlock(&r->lock);

@@ -38,14 +38,14 @@ static void record_weak(run *r, const hit *from, bool confirmed) {
     return;
   const bytes password = {from->password + r->pepper.before, from->size - r->pepper.before - r->pepper.after};
   const uint32_t number = remember(r, password, result->password_group);
-  const char *kept = r->reveal ? arena_copy(&r->db->text, password) : NULL;
+  const char *kept = r->reveal ? arena_copy(&r->db->text, password) : nullptr;
   if (number == 0 || (r->reveal && !kept) || !array_push(&r->found_hashes, from->hash))
     run_fail_memory(r);
 
   const uint32_t group = number > 0 ? r->found_groups.items[number - 1] : 0;
   r->hashes[from->hash].password_number = number;
   *result = (outcome){.guesses = from->rank,
-                      .device = from->finder ? from->finder->name : NULL,
+                      .device = from->finder ? from->finder->name : nullptr,
                       .password = (const uint8_t *)kept,
                       .password_size = kept ? (uint32_t)password.size : 0,
                       .password_group = group,
@@ -132,9 +132,9 @@ void hits_add_match(run *r, station *finder, const job *from, const match *found
 bool hits_add_claim(run *r, hit_source source, uint32_t hash, bytes password, const char *canary_name) {
   const hit fields = {
       .source = source, .hash = hash, .rank = 1, .origin = BRINE_ORIGIN_POTFILE, .canary_name = canary_name};
-  byte_array peppered = {0};
+  byte_array peppered = {};
   hit *added =
-      pepper_apply(&r->pepper, password, &peppered) ? new_hit(fields, byte_array_view(&peppered)) : NULL;
+      pepper_apply(&r->pepper, password, &peppered) ? new_hit(fields, byte_array_view(&peppered)) : nullptr;
   free(peppered.items);
   if (added)
     enqueue(r, added);

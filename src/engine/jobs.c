@@ -13,7 +13,7 @@ bool job_add(job *into, span part, uint64_t rank) {
 void job_free(job *done) {
   batch_free(&done->work);
   free(done->ranks.items);
-  *done = (job){0};
+  *done = (job){};
 }
 
 void ticket_free(ticket *done) {
@@ -70,7 +70,7 @@ void job_settle(run *r, cost_class *class, station *at, job *done) {
   /* A hit that could not be kept for want of memory must be found again. */
   if (done->ticket && !r->failed)
     done->ticket->outstanding--;
-  done->ticket = NULL;
+  done->ticket = nullptr;
   pass_milestones(class);
 }
 
@@ -81,7 +81,7 @@ void job_return(run *r, cost_class *class, job *undone) {
     return;
   }
   *kept = *undone;
-  *undone = (job){0};
+  *undone = (job){};
   job **end = &class->returned;
   while (*end)
     end = &(*end)->next;

@@ -54,8 +54,8 @@ static void restore_progress(keeper *keep) {
   for (uint32_t hash = 0; hash < keep->r->db->hashes.count; hash++) {
     progress_record entry = session_progress(&keep->kept, hash);
     if (entry.people != keep->people[hash])
-      entry = (progress_record){0};
-    entry.reason = NULL;
+      entry = (progress_record){};
+    entry.reason = nullptr;
     session_set_progress(&keep->kept, hash, entry);
     outcome *result = result_of(keep, hash);
     if (!result->weak) {
@@ -186,7 +186,7 @@ static bool list_weak(keeper *keep, change_list *changes) {
     const bool is_private = result->origin == BRINE_ORIGIN_OWN_NAME || result->origin == BRINE_ORIGIN_POTFILE;
     const bool unspread = is_private && guess_plan_is_built_in(r->plan) && !is_spread(r, hash);
     /* Its progress would give its rank away. */
-    session_set_progress(&keep->kept, hash, (progress_record){0});
+    session_set_progress(&keep->kept, hash, (progress_record){});
     if (!unspread && !result->unconfirmed)
       result->searches = 0;
     else if (!result->known_before)
@@ -228,7 +228,7 @@ static bool write_changes(keeper *keep, const change_list *changes, bool has_pla
 static void save(keeper *keep) {
   run *r = keep->r;
   brine_error error;
-  change_list changes = {0};
+  change_list changes = {};
   bool saved = list_weak(keep, &changes) || fail_memory(&error);
   note_progress(keep);
   if (saved && (changes.count > 0 || keep->kept.has_changes || (r->closed && keep->is_open))) {

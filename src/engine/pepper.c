@@ -52,7 +52,7 @@ bool pepper_apply(const pepper *spice, bytes guess, byte_array *out) {
 guess_block *pepper_block(const pepper *spice, guess_block *block) {
   if (spice->before + spice->after == 0)
     return block;
-  byte_array text = {0};
+  byte_array text = {};
   bool kept = true;
   uint32_t start = 0;
   for (uint32_t i = 0; kept && i < block->count; i++) {
@@ -67,5 +67,5 @@ guess_block *pepper_block(const pepper *spice, guess_block *block) {
   if (kept)
     return block;
   guess_block_release(block);
-  return NULL;
+  return nullptr;
 }

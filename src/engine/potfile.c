@@ -44,7 +44,7 @@ static bool claim(pot_reader *reader, bytes hash_text, bytes password) {
       continue;
     reader->password.count = 0;
     if (!hex_word_decode(password, &reader->password) ||
-        !hits_add_claim(r, HIT_FROM_POTFILE, hash, byte_array_view(&reader->password), NULL))
+        !hits_add_claim(r, HIT_FROM_POTFILE, hash, byte_array_view(&reader->password), nullptr))
       return false;
   }
   return true;
@@ -80,7 +80,7 @@ static bool read_claims(run *r, stream *input, brine_error *error) {
 
 static bool open_for_appending(potfile *pot, brine_error *error) {
   const int file = open(pot->path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-  pot->out = file < 0 ? NULL : fdopen(file, "a+");
+  pot->out = file < 0 ? nullptr : fdopen(file, "a+");
   if (!pot->out) {
     error_set(error, "%s: %s", pot->path, strerror(errno));
     if (file >= 0)
@@ -107,7 +107,7 @@ static bool ready_to_append(potfile *pot, stream *input, brine_error *error) {
 
 bool potfile_open(potfile *pot, run *r, const char *path, brine_error *error) {
   *pot = (potfile){.path = path};
-  stream *input = !r->reveal || open_for_appending(pot, error) ? stream_open(path, error) : NULL;
+  stream *input = !r->reveal || open_for_appending(pot, error) ? stream_open(path, error) : nullptr;
   const bool ok = input && (!r->reveal || ready_to_append(pot, input, error)) && read_claims(r, input, error);
   stream_close(input);
   return ok;
@@ -147,7 +147,7 @@ static bool write_entry(FILE *out, const stored_hash *hash) {
   bool plain = !bytes_start_with(password, "$HEX[");
   for (size_t i = 0; i < password.size; i++)
     plain &= password.data[i] >= ' ' && password.data[i] <= '~' && password.data[i] != ':';
-  byte_array hex = {0};
+  byte_array hex = {};
   const bool spelt = plain || hex_word_encode(password, &hex);
   if (spelt) {
     password = plain ? password : byte_array_view(&hex);
@@ -179,5 +179,5 @@ void potfile_append(potfile *pot, run *r) {
 void potfile_close(potfile *pot) {
   if (pot->out)
     fclose(pot->out);
-  pot->out = NULL;
+  pot->out = nullptr;
 }

@@ -69,7 +69,7 @@ void progress_forecast(run *r) {
   if (r->time_limit <= 0 || r->classes.count == 0)
     return;
   /* Classes that only the CPU runs take no time from those on a GPU. */
-  double weights[2] = {0};
+  double weights[2] = {};
   for (size_t i = 0; i < r->classes.count; i++)
     weights[schedule_may_run(r, &r->classes.items[i], r->stations.items)] +=
         schedule_weight(&r->classes.items[i]);

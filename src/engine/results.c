@@ -16,7 +16,7 @@ static const char *why_untested(const run *r, const target_state *owner, uint64_
     return "its device failed before the work was done";
   if (guesses == 0 && owner->rejected > 0)
     return "the scheme accepts none of the guesses";
-  return guesses == 0 && class->exhausted && owner->issued == 0 ? "there were no guesses to test" : NULL;
+  return guesses == 0 && class->exhausted && owner->issued == 0 ? "there were no guesses to test" : nullptr;
 }
 
 /* With its target's counts so far. */
@@ -40,7 +40,7 @@ progress_record results_progress(const run *r, uint32_t hash, progress_record ke
   /* How far the search for a known password has come gives its rank away. */
   if (result.weak && !(result.sought && r->reveal))
     return kept;
-  kept.reason = result.weak ? NULL : result.reason;
+  kept.reason = result.weak ? nullptr : result.reason;
   if (met_a_liar(r, owner))
     return (progress_record){.reason = kept.reason};
   /* A hit that is not settled must be found again. */

@@ -16,7 +16,7 @@
 static run *run_new(brine_audit *audit, const brine_run_options *options) {
   run *r = malloc(sizeof *r);
   if (!r)
-    return NULL;
+    return nullptr;
   audit->references++;
   *r = (run){.audit = audit,
              .db = &audit->db,
@@ -25,12 +25,12 @@ static run *run_new(brine_audit *audit, const brine_run_options *options) {
              .began = clock_now(),
              .lock = PTHREAD_MUTEX_INITIALIZER,
              .changed = PTHREAD_COND_INITIALIZER,
-             .device_names = options->devices ? strdup(options->devices) : NULL,
+             .device_names = options->devices ? strdup(options->devices) : nullptr,
              .found = guess_block_new(BRINE_ORIGIN_REUSED)};
   if (r->found && (r->device_names || !options->devices))
     return r;
   run_free(r);
-  return NULL;
+  return nullptr;
 }
 
 /* What only the caller's thread uses. */
@@ -145,7 +145,7 @@ bool run_on(brine_audit *audit, const brine_run_options *options, device_source 
     wind_down(r);
     /* Half of a session's results would make a misleading report. */
     for (size_t i = 0; i < r->db->hashes.count; i++)
-      r->db->hashes.items[i].result = (outcome){0};
+      r->db->hashes.items[i].result = (outcome){};
   }
   keeper_close(&own.keep);
   potfile_close(&own.pot);

@@ -89,7 +89,7 @@ static double time_had(cost_class *class, const station *at, double now) {
 }
 
 static cost_class *most_owed(run *r, const station *at, bool only_unserved, double now) {
-  cost_class *best = NULL;
+  cost_class *best = nullptr;
   for (size_t i = 0; r->canaries == 0 && i < r->classes.count; i++) {
     cost_class *class = &r->classes.items[i];
     if (!has_work(r, class) || class->filling || class->claims > 0 || class->wait_until > now ||
@@ -124,16 +124,16 @@ static cost_class *starved_class(run *r, const station *at, double now) {
     if (served->live == 0 || time_had(waiting, at, now) < time_had(served, at, now))
       return waiting;
   }
-  return any_served ? NULL : waiting;
+  return any_served ? nullptr : waiting;
 }
 
 cost_class *schedule_pick(run *r, const worker *who) {
   const double now = clock_now();
   if (who->role == ROLE_EXTRA)
-    return all_are_stuck(r, who->at, who, now) ? starved_class(r, who->at, now) : NULL;
+    return all_are_stuck(r, who->at, who, now) ? starved_class(r, who->at, now) : nullptr;
   cost_class *next = most_owed(r, who->at, false, now);
-  const class_use *use = next ? schedule_use(next, who->at) : NULL;
-  return use && who->role == ROLE_SPELLER && use->running >= use->workers_wanted ? NULL : next;
+  const class_use *use = next ? schedule_use(next, who->at) : nullptr;
+  return use && who->role == ROLE_SPELLER && use->running >= use->workers_wanted ? nullptr : next;
 }
 
 void schedule_note_job(cost_class *class, const station *at, const batch *work) {
@@ -177,7 +177,7 @@ bool schedule_needs_staff(run *r, const station *at) {
 
 bool schedule_needs_extra(run *r, station *at) {
   const double now = clock_now();
-  return at->started && at->extra_workers < MOST_EXTRA_WORKERS && all_are_stuck(r, at, NULL, now) &&
+  return at->started && at->extra_workers < MOST_EXTRA_WORKERS && all_are_stuck(r, at, nullptr, now) &&
          (starved_class(r, at, now) ||
           (at->index == 0 && hits_waiting(r) && r->confirming < at->traits.threads));
 }

@@ -42,7 +42,7 @@ bool self_test(const algorithm *kind, queue *line) {
   uint64_t marks[2], sorted[2];
   const target planted = {.hash = &kind->sample, .marks = sorted, .mark_count = 2, .id = PASSING_TARGET};
   guess_block *guesses = guess_block_new(BRINE_ORIGIN_WORDLIST);
-  batch work = {0};
+  batch work = {};
   if (!guesses || !plant(kind, guesses, count, marks) ||
       !array_push(&work.spans, (span){.target = &planted, .block = guesses, .count = count})) {
     guess_block_release(guesses);

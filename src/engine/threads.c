@@ -21,7 +21,7 @@ static void *thread_main(void *argument) {
   pthread_mutex_unlock(&r->lock);
   if (last)
     run_free(r);
-  return NULL;
+  return nullptr;
 }
 
 /* The caller's thread gets the signals, so that none breaks into a worker's read. */
@@ -32,8 +32,8 @@ static int create_thread(worker *who) {
   for (size_t i = 0; i < COUNT_OF(blocked); i++)
     sigaddset(&signals, blocked[i]);
   pthread_sigmask(SIG_BLOCK, &signals, &before);
-  const int problem = pthread_create(&who->thread, NULL, thread_main, who);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  const int problem = pthread_create(&who->thread, nullptr, thread_main, who);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return problem;
 }
 
@@ -124,7 +124,7 @@ static void open_devices(worker *self) {
 }
 
 void threads_start(run *r) {
-  start_thread(r, open_devices, NULL, ROLE_REGULAR);
+  start_thread(r, open_devices, nullptr, ROLE_REGULAR);
 }
 
 static void identify_plan(worker *self) {
@@ -142,14 +142,14 @@ static void identify_plan(worker *self) {
 }
 
 void threads_identify_plan(run *r) {
-  start_thread(r, identify_plan, NULL, ROLE_REGULAR);
+  start_thread(r, identify_plan, nullptr, ROLE_REGULAR);
 }
 
 static void join_finished(run *r) {
   for (worker **link = &r->workers; *link;) {
     worker *who = *link;
     if (who->finished) {
-      pthread_join(who->thread, NULL);
+      pthread_join(who->thread, nullptr);
       *link = who->next;
       free(who);
     } else {

@@ -61,7 +61,7 @@ static queue_outcome compute(workbench *bench, const cost_class *class) {
   run *r = bench->r;
   batch *work = &bench->task.work;
   if (work->spans.count == 0)
-    return (queue_outcome){0};
+    return (queue_outcome){};
   work->secret = r->pepper.secret;
   pthread_mutex_unlock(&r->lock);
   queue_begin(bench->line, 1 + (uint64_t)(class - r->classes.items));
@@ -112,7 +112,7 @@ static void serve(workbench *bench, cost_class *class) {
   conclude(bench, class, &ending);
   batch_clear(&bench->task.work);
   bench->task.ranks.count = 0;
-  bench->task.ticket = NULL;
+  bench->task.ticket = nullptr;
 
   class->running--;
   use->running--;
@@ -123,12 +123,12 @@ static void serve(workbench *bench, cost_class *class) {
 /* False if there is nothing to do now. */
 static bool do_next(workbench *bench) {
   run *r = bench->r;
-  cost_class *class = r->stopping ? NULL : schedule_pick(r, bench->self);
-  hit *waiting = bench->at->index == 0 ? hits_waiting(r) : NULL;
+  cost_class *class = r->stopping ? nullptr : schedule_pick(r, bench->self);
+  hit *waiting = bench->at->index == 0 ? hits_waiting(r) : nullptr;
   /* Hits come first, but leave one thread to the classes that only the CPU can run. */
   const unsigned threads = bench->at->traits.threads;
   if (waiting && r->confirming >= (class && threads > 1 ? threads - 1 : threads))
-    waiting = NULL;
+    waiting = nullptr;
   if (!waiting && !class)
     return false;
 

@@ -4,7 +4,7 @@ guess_block *guess_block_new(brine_origin origin) {
   guess_block *block = calloc(1, sizeof *block);
   if (!block || !array_push(&block->offsets, 0)) {
     free(block);
-    return NULL;
+    return nullptr;
   }
   block->references = 1;
   block->origin = origin;

@@ -5,8 +5,15 @@
 #include "base/error.h"
 #include "base/text.h"
 
-extern const char guess_passwords[], guess_names[], guess_words[];
-extern const size_t guess_passwords_size, guess_names_size, guess_words_size;
+static const uint8_t ranked_passwords[] = {
+#embed "data/passwords.txt"
+};
+static const uint8_t ranked_names[] = {
+#embed "data/names.txt"
+};
+static const uint8_t ranked_words[] = {
+#embed "data/words.txt"
+};
 
 /* Each band is twice as long as the last. Likelihood falls with rank to the power of 0.8. */
 #define FIRST_BAND_WORDS 2
@@ -70,7 +77,7 @@ typedef struct {
 } treatment;
 
 bytes common_passwords(void) {
-  return (bytes){(const uint8_t *)guess_passwords, guess_passwords_size};
+  return (bytes){ranked_passwords, sizeof ranked_passwords};
 }
 
 static void add_stage(drafting *draft, double likelihood, stage made) {
@@ -138,9 +145,9 @@ static void add_lists(drafting *draft) {
              (treatment){.varied = varied, .kind = WORD_WORKPLACE});
 
   /* zxcvbn files a password such as "michael" or "family" under names or words, and only there. */
-  add_ranked(draft, (bytes){(const uint8_t *)guess_names, guess_names_size}, 16, 2.5e-4,
+  add_ranked(draft, (bytes){ranked_names, sizeof ranked_names}, 16, 2.5e-4,
              (treatment){common, varied, WORD_PLAIN});
-  add_ranked(draft, (bytes){(const uint8_t *)guess_words, guess_words_size}, 1024, 4e-6,
+  add_ranked(draft, (bytes){ranked_words, sizeof ranked_words}, 1024, 4e-6,
              (treatment){common, varied, WORD_PLAIN});
 }
 
@@ -193,7 +200,7 @@ static bool add_stages(guess_plan *plan, brine_error *error) {
 }
 
 static bool draw_context(seed_words *seeds, brine_strings context) {
-  byte_array lines = {0};
+  byte_array lines = {};
   bool ok = true;
   for (size_t i = 0; ok && i < context.count; i++)
     ok = byte_array_append(&lines, bytes_of(context.items[i])) && array_push(&lines, '\n');

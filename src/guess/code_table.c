@@ -5,7 +5,7 @@ uint64_t *code_table_find(const code_table *table, uint64_t code) {
   for (lookup_search search = lookup_start(&table->index, code); lookup_next(&search, &at);)
     if (table->entries.items[at].code == code)
       return &table->entries.items[at].value;
-  return NULL;
+  return nullptr;
 }
 
 uint64_t code_queue_get(code_queue *queue, uint32_t index) {
@@ -27,5 +27,5 @@ bool code_table_add(code_table *table, uint64_t code, uint64_t value) {
 void code_table_free(code_table *table) {
   lookup_free(&table->index);
   free(table->entries.items);
-  *table = (code_table){0};
+  *table = (code_table){};
 }

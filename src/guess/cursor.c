@@ -21,7 +21,7 @@ guess_cursor *guess_cursor_open(guess_plan *plan, cursor_options options, brine_
   if (!cursor || !walk_start(&cursor->walk, plan, options.start)) {
     guess_cursor_close(cursor);
     fail_memory(error);
-    return NULL;
+    return nullptr;
   }
   cursor->options = options;
   cursor->options.join_stages &= plan->built_in && !options.distinct;
@@ -91,7 +91,7 @@ cursor_status guess_cursor_next(guess_cursor *cursor, uint32_t most, guess_posit
                                 guess_block **block, brine_error *error) {
   plan_walk *walk = &cursor->walk;
   const stage *now = walk_stage(walk);
-  *block = NULL;
+  *block = nullptr;
   if (!now)
     return CURSOR_END;
   guess_block *made = guess_block_new(now->origin);
@@ -129,7 +129,7 @@ static guess_block *kept_if(bool ok, guess_block *block) {
   if (ok)
     return block;
   guess_block_release(block);
-  return NULL;
+  return nullptr;
 }
 
 guess_block *guess_cursor_draft(const guess_cursor *cursor, const guess_block *marker, bytes people) {

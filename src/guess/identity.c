@@ -35,7 +35,7 @@ static void add_stage(XXH3_state_t *state, const stage *added, const stage *prev
     for (size_t i = 0; i < each->length; i++)
       add_bytes(state, each->sets[i]);
   }
-  add_number(state, added->how.rules != NULL);
+  add_number(state, added->how.rules != nullptr);
   if (added->how.rules && (!previous || previous->how.rules != added->how.rules))
     add_rules(state, added->how.rules);
 }
@@ -52,7 +52,7 @@ static bool add_plan(XXH3_state_t *state, const guess_plan *plan) {
   }
   for (size_t i = 0; i < plan->stages.count; i++) {
     const stage *each = &plan->stages.items[i];
-    add_stage(state, each, i > 0 ? each - 1 : NULL);
+    add_stage(state, each, i > 0 ? each - 1 : nullptr);
     add_number(state, each->words ? (uint64_t)(each->words - plan->wordlists.items) : each->round);
   }
   return true;

@@ -10,11 +10,11 @@ static uint64_t packed(guess_position position) {
 guess_ledger *ledger_new(guess_plan *plan) {
   guess_ledger *ledger = malloc(sizeof *ledger);
   if (!ledger)
-    return NULL;
+    return nullptr;
   *ledger = (guess_ledger){.lock = PTHREAD_MUTEX_INITIALIZER};
-  if (!walk_start(&ledger->walk, plan, (guess_position){0})) {
+  if (!walk_start(&ledger->walk, plan, (guess_position){})) {
     ledger_free(ledger);
-    return NULL;
+    return nullptr;
   }
   ledger->walk.into.keeps_numbers = true;
   return ledger;

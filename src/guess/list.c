@@ -64,7 +64,7 @@ bool brine_count_guesses(const brine_guess_options *options, uint64_t *count, br
   if (!plan)
     return false;
   /* Only making them tells how many guesses are left of a stage that loses its repeats. */
-  guess_position unsifted = {0};
+  guess_position unsifted = {};
   while (unsifted.stage < plan->stages.count && plan->stages.items[unsifted.stage].sifted)
     unsifted.stage++;
   const bool ok = (unsifted.stage == 0 || visit(plan, unsifted, count_one, count, error)) &&

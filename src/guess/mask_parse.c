@@ -5,6 +5,7 @@
 #include "input/stream.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <sys/stat.h>
 
 #define CUSTOM_SETS 4
@@ -72,7 +73,7 @@ static const char *include_class(const mask_parser *parser, uint8_t name, charse
                ? "?w cannot be part of a charset"
                : "unknown class; use ?l ?u ?d ?h ?H ?s ?a ?b ?w or ?1 to ?4, or ?? for a question mark";
   }
-  return NULL;
+  return nullptr;
 }
 
 static bool at_field_end(const mask_parser *parser) {
@@ -99,7 +100,7 @@ static bool take_item(mask_parser *parser, charset *set) {
 }
 
 static bool take_charset(mask_parser *parser, charset *into) {
-  charset set = {0};
+  charset set = {};
   while (!at_field_end(parser))
     if (!take_item(parser, &set))
       return false;
@@ -118,7 +119,7 @@ static bool add_prefix(mask_parser *parser, const guess_mask *whole, size_t leng
       continue;
     sets[made.length++] = set;
     made.words += set.size == 0;
-    overflows |= __builtin_mul_overflow(made.size, larger(set.size, 1), &made.size);
+    overflows |= ckd_mul(&made.size, made.size, larger(set.size, 1));
   }
   const brine_guess_options *options = parser->options;
   if ((options->max_length && length > options->max_length) || (!made.words && length < options->min_length))
@@ -126,7 +127,7 @@ static bool add_prefix(mask_parser *parser, const guess_mask *whole, size_t leng
 
   mask_list *list = made.words ? &parser->store->hybrid : &parser->store->plain;
   made.before = list->size;
-  if (overflows || __builtin_add_overflow(list->size, made.size, &list->size))
+  if (overflows || ckd_add(&list->size, list->size, made.size))
     return fail(parser->error, "%s: the keyspace overflows: it has 2^64 guesses or more", parser->place);
   made.sets = calloc(made.length + 1, sizeof *sets);
   if (!made.sets || !array_push(&list->masks, made)) {
@@ -141,10 +142,10 @@ static bool take_place(mask_parser *parser, bytes *place) {
   if (bytes_start_with(bytes_after(parser->line, parser->at), "?w")) {
     parser->at += 2;
     parser->store->any_hybrid = true;
-    *place = (bytes){0};
+    *place = (bytes){};
     return true;
   }
-  charset set = {0};
+  charset set = {};
   if (!take_item(parser, &set))
     return false;
   const char *members = arena_copy(&parser->store->characters, (bytes){set.members, set.count});
@@ -153,7 +154,7 @@ static bool take_place(mask_parser *parser, bytes *place) {
 }
 
 static bool take_mask(mask_parser *parser) {
-  guess_mask whole = {0};
+  guess_mask whole = {};
   size_t characters = 0;
   if (at_field_end(parser))
     return refuse(parser, parser->at, "the mask is empty");
@@ -227,7 +228,7 @@ static bool looks_like_path(const char *argument, const char *extension) {
 /* A charset is given in place, or as the first line of a file. */
 static bool read_custom_charset(mask_parser *parser, size_t index, bool may_be_file) {
   const char *argument = parser->options->charsets[index];
-  stream *input = NULL;
+  stream *input = nullptr;
   snprintf(parser->place, sizeof parser->place, "charset -%zu %.200s", index + 1, argument);
   parser->line = bytes_of(argument);
   parser->at = 0;

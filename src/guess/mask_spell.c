@@ -79,7 +79,7 @@ const guess_mask *mask_share(mask *pattern) {
     return shared;
   guess_mask *made = calloc(1, sizeof *made);
   if (!made)
-    return NULL;
+    return nullptr;
   made->length = pattern->length;
   memcpy(made->sets, pattern->sets, pattern->length * sizeof *made->sets);
   if (atomic_compare_exchange_strong(&pattern->shared, &shared, made))

@@ -22,11 +22,3 @@ sources += files(
   'walk.c',
   'wordlist.c',
 )
-
-foreach name : ['names', 'passwords', 'words']
-  generated += custom_target(
-    input: 'data' / name + '.txt',
-    output: 'guess_@0@.c'.format(name),
-    command: [embed, 'text', '@OUTPUT@', 'guess_' + name, '@INPUT@'],
-  )
-endforeach

@@ -70,15 +70,15 @@ static bool fill_round(const personal_plan *plan, unsigned round, const seed_wor
 }
 
 bool personal_fill(const personal_plan *plan, unsigned round, bytes people, bool distinct, filling *into) {
-  seed_words seeds = {0};
-  code_table seen = {0};
+  seed_words seeds = {};
+  code_table seen = {};
   bool ok = seeds_draw(&seeds, people);
   /* Making the earlier rounds again is cheaper than keeping them for every owner. */
   for (unsigned earlier = 0; ok && distinct && earlier < round && !code_table_is_full(&seen); earlier++) {
     ok = fill_round(plan, earlier, &seeds, &seen, into);
     guess_block_cut(into->block, 0);
   }
-  ok = ok && fill_round(plan, round, &seeds, distinct ? &seen : NULL, into);
+  ok = ok && fill_round(plan, round, &seeds, distinct ? &seen : nullptr, into);
   code_table_free(&seen);
   seeds_free(&seeds);
   return ok;

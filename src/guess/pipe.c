@@ -47,7 +47,7 @@ void pipe_close(shared_pipe *pipe) {
 pipe_seat *pipe_join(shared_pipe *pipe, uint64_t place) {
   pipe_seat *seat = malloc(sizeof *seat);
   if (!seat)
-    return NULL;
+    return nullptr;
   *seat = (pipe_seat){.pipe = pipe, .place = place};
   pthread_mutex_lock(&pipe->lock);
   LIST_INSERT_HEAD(&pipe->seats, seat, link);
@@ -124,6 +124,6 @@ lines_status pipe_read(pipe_seat *seat, int patience, bytes *lines, brine_error 
   else if (status == LINES_GOT && !serve(seat, error))
     status = LINES_FAILED;
   pthread_mutex_unlock(&pipe->lock);
-  *lines = status == LINES_GOT ? byte_array_view(&seat->lines) : (bytes){0};
+  *lines = status == LINES_GOT ? byte_array_view(&seat->lines) : (bytes){};
   return status;
 }

@@ -80,7 +80,7 @@ static bool add_words(guess_plan *plan, const wordlist *words, mask *masks, size
 /* Each mask goes over the whole list in turn. A pipe passes only once, so there each word gets all. */
 static bool add_list(guess_plan *plan, const wordlist *words, brine_error *error) {
   if (!plan->masks.any_hybrid)
-    return add_words(plan, words, NULL, 0, error);
+    return add_words(plan, words, nullptr, 0, error);
   const mask_list *hybrid = &plan->masks.hybrid;
   const size_t step = words->pipe ? hybrid->masks.count : 1;
   for (size_t i = 0; i < hybrid->masks.count; i += step)
@@ -106,7 +106,7 @@ guess_plan *guess_plan_open(const brine_guess_options *options, brine_error *err
   guess_plan *plan = calloc(1, sizeof *plan);
   if (!plan) {
     fail_memory(error);
-    return NULL;
+    return nullptr;
   }
   plan->min_length = options->min_length;
   plan->max_length = options->max_length;
@@ -115,7 +115,7 @@ guess_plan *guess_plan_open(const brine_guess_options *options, brine_error *err
                                                : built_in_open(plan, options->context, error)))
     return plan;
   guess_plan_close(plan);
-  return NULL;
+  return nullptr;
 }
 
 void guess_plan_close(guess_plan *plan) {

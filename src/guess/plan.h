@@ -29,7 +29,7 @@ struct guess_plan {
 
 static inline stage mask_stage(mask *plain) {
   stage made = {.kind = STAGE_MASK, .origin = BRINE_ORIGIN_MASK};
-  recipe_make(&made.how, NULL, plain, 1);
+  recipe_make(&made.how, nullptr, plain, 1);
   return made;
 }
 

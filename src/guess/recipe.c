@@ -3,16 +3,18 @@
 #include "base/number.h"
 #include "guess/short_copy.h"
 
+#include <stdckdint.h>
+
 #define SPARE_EFFORT (1 << 20)
 
 bool recipe_make(recipe *made, const rule_set *rules, mask *masks, size_t mask_count) {
-  *made =
-      (recipe){rules && rules->files.count > 0 ? rules : NULL, masks, mask_count, 0, 1, 1, RULE_MAX_RESULT};
+  *made = (recipe){
+      rules && rules->files.count > 0 ? rules : nullptr, masks, mask_count, 0, 1, 1, RULE_MAX_RESULT};
   for (size_t i = 0; i < mask_count; i++)
     made->longest = larger(made->longest, mask_guess_size(&masks[i], (bytes){.size = RULE_MAX_RESULT}));
   if (mask_count > 0)
     made->per_rule = masks[mask_count - 1].before + masks[mask_count - 1].size - masks[0].before;
-  return !__builtin_mul_overflow(made->per_rule, rules ? rule_set_count(rules) : 1, &made->per_word);
+  return !ckd_mul(&made->per_word, made->per_rule, rules ? rule_set_count(rules) : 1);
 }
 
 bool recipe_can_wait(const recipe *how, const filling *into) {
@@ -43,7 +45,7 @@ static inline bool wanted(filling *into, size_t size, uint64_t count) {
     return false;
   if (size > GUESS_MAX_SIZE)
     into->problem = "a guess is longer than 65536 bytes, which is the limit; --max-length skips such lines";
-  else if (__builtin_add_overflow(into->counted, count, &into->counted))
+  else if (ckd_add(&into->counted, into->counted, count))
     into->problem = "the keyspace overflows: it has 2^64 guesses or more";
   return !into->problem && !into->counts_only;
 }
@@ -64,11 +66,11 @@ static size_t working_size(bytes word) {
 /* Copies a word into the filling's room, after which short_copy can read it. NULL if memory ran out. */
 static uint8_t *hold(filling *into, bytes word) {
   return array_reserve(&into->room, working_size(word)) ? memcpy(into->room.items, word.data, word.size)
-                                                        : NULL;
+                                                        : nullptr;
 }
 
 /* Takes in a guess that stands after the block's text. */
-__attribute__((always_inline)) static inline bool settle(filling *into, size_t size, uint64_t variant) {
+[[gnu::always_inline]] static inline bool settle(filling *into, size_t size, uint64_t variant) {
   guess_block *block = into->block;
   into->effort_left--;
   if (size == RULE_REJECTED || !wanted(into, size, 1))

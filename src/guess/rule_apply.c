@@ -273,8 +273,7 @@ static inline size_t apply_step(const rule_step *step, uint8_t *word, size_t siz
   // clang-format on
 }
 
-__attribute__((flatten)) size_t rule_apply(const rule_set *rules, uint64_t number, uint8_t *word,
-                                           size_t size) {
+[[gnu::flatten]] size_t rule_apply(const rule_set *rules, uint64_t number, uint8_t *word, size_t size) {
   rule_memory memory;
   memory.found = memory.size = 0;
   if (rules->recalls)

@@ -35,7 +35,7 @@ static uint8_t take_byte(rule_parser *parser) {
   if (rest.size < 4 || !bytes_start_with(rest, "\\x") || !isxdigit(rest.data[2]) || !isxdigit(rest.data[3]))
     return parser->line.data[parser->at++];
   parser->at += 4;
-  return (uint8_t)strtoul((char[]){(char)rest.data[2], (char)rest.data[3], '\0'}, NULL, 16);
+  return (uint8_t)strtoul((char[]){(char)rest.data[2], (char)rest.data[3], '\0'}, nullptr, 16);
 }
 
 /* These return what is wrong, or NULL. */
@@ -50,7 +50,7 @@ static const char *take_position(rule_parser *parser, uint8_t *position) {
     *position = RULE_FOUND_POSITION;
   else
     return "a position must be 0 to 9 or A to Z, or p after / or %";
-  return NULL;
+  return nullptr;
 }
 
 static const char *take_step(rule_parser *parser, uint8_t name, rule_step *step) {
@@ -65,7 +65,7 @@ static const char *take_step(rule_parser *parser, uint8_t name, rule_step *step)
       parser->fault = start;
       return "the rule function lacks an argument";
     }
-    const char *problem = kinds[i] == 'N' ? take_position(parser, &values[i]) : NULL;
+    const char *problem = kinds[i] == 'N' ? take_position(parser, &values[i]) : nullptr;
     if (problem)
       return problem;
     if (kinds[i] == 'X')
@@ -74,7 +74,7 @@ static const char *take_step(rule_parser *parser, uint8_t name, rule_step *step)
       step->found_at |= (uint8_t)(1 << i);
   }
   parser->has_found |= name == '/' || name == '%';
-  return NULL;
+  return nullptr;
 }
 
 typedef struct {
@@ -92,7 +92,7 @@ static bool take_rule(rule_loader *loader, bytes line) {
   const size_t start = file->steps.count;
   if (start + line.size >= UINT32_MAX || !array_reserve(&file->steps, line.size + 1))
     return false;
-  const char *problem = NULL;
+  const char *problem = nullptr;
   while (parser.at < line.size && !problem) {
     const uint8_t name = line.data[parser.fault = parser.at++];
     if (name != ' ' && name != ':')
@@ -101,7 +101,7 @@ static bool take_rule(rule_loader *loader, bytes line) {
     loader->rules->rejects |= bytes_contain(bytes_of("46XQ<>_!()=/%"), name);
   }
   if (!problem) {
-    file->steps.items[file->steps.count++] = (rule_step){0};
+    file->steps.items[file->steps.count++] = (rule_step){};
     return array_push(&file->starts, (uint32_t)start);
   }
   file->steps.count = start;
@@ -164,7 +164,7 @@ bool rule_set_load(rule_set *rules, const char *path, const brine_guess_options 
 }
 
 bool rule_set_add(rule_set *rules, bytes lines, brine_error *error) {
-  return add_file(rules, stream_open_memory("rules", lines, error), NULL, error);
+  return add_file(rules, stream_open_memory("rules", lines, error), nullptr, error);
 }
 
 void rule_set_free(rule_set *rules) {

@@ -17,7 +17,7 @@ static bool spell_mask(const guess_block *block, uint32_t first, uint32_t count,
   guess_mask places = *block->mask;
   const uint64_t number = block->mask_first + first;
   const mask pattern = {.sets = places.sets, .length = (uint32_t)places.length, .size = number + count};
-  return mask_spell(&pattern, (bytes){0}, number, count, into);
+  return mask_spell(&pattern, (bytes){}, number, count, into);
 }
 
 static bool spell_variants(const guess_block *block, uint32_t first, uint32_t count, guess_block *into) {
@@ -40,5 +40,5 @@ guess_block *guess_block_spell(const guess_block *block, uint32_t first, uint32_
   if (spelt && (block->mask ? spell_mask : spell_variants)(block, first, count, spelt))
     return spelt;
   guess_block_release(spelt);
-  return NULL;
+  return nullptr;
 }

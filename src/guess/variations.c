@@ -89,8 +89,8 @@ static const variation_row rows[] = {
 // clang-format on
 
 static int this_year(void) {
-  const time_t now = time(NULL);
-  struct tm date = {0};
+  const time_t now = time(nullptr);
+  struct tm date = {};
   gmtime_r(&now, &date);
   return 1900 + date.tm_year;
 }
@@ -123,7 +123,7 @@ bool variations_make(variation_list *list, brine_error *error) {
   list->count = COUNT_OF(rows);
 
   const int year = this_year();
-  size_t first_mask[COUNT_OF(rows) + 1] = {0};
+  size_t first_mask[COUNT_OF(rows) + 1] = {};
   for (size_t i = 0; i < list->count; i++) {
     list->items[i].odds = rows[i].odds;
     if (!rule_set_add(&list->items[i].rules, bytes_of(rows[i].rules), error) ||

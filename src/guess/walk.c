@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/number.h"
 
+#include <stdckdint.h>
+
 /* A pipe gets a while to send a block's first guess, and less for each further line, so that a slow
  * one hands over what it has. */
 #define FIRST_PATIENCE_MS 20
@@ -53,7 +55,7 @@ static lines_status end_stage(plan_walk *walk, guess_position limit) {
   const stage *ended = walk_stage(walk);
   if (ended->words) {
     pipe_leave(*seat_for(walk, ended));
-    *seat_for(walk, ended) = NULL;
+    *seat_for(walk, ended) = nullptr;
   }
   word_reader_end(&walk->reader);
   walk->at = (guess_position){walk->at.stage + 1, 0};
@@ -106,7 +108,7 @@ static lines_status fill_with_words(plan_walk *walk, guess_position limit, brine
     if (status != LINES_GOT)
       return status == LINES_END ? end_stage(walk, limit) : status;
     uint64_t end;
-    if (__builtin_mul_overflow(reader->place + 1, per_word, &end) || end == UINT64_MAX) {
+    if (ckd_mul(&end, reader->place + 1, per_word) || end == UINT64_MAX) {
       into->problem = "the keyspace overflows: with these rules and masks it nears 2^64 guesses";
       return refuse(walk, error);
     }

@@ -18,7 +18,7 @@ void walk_end(plan_walk *walk);
 
 /* NULL at the plan's end. */
 static inline const stage *walk_stage(const plan_walk *walk) {
-  return walk->at.stage < walk->plan->stages.count ? &walk->plan->stages.items[walk->at.stage] : NULL;
+  return walk->at.stage < walk->plan->stages.count ? &walk->plan->stages.items[walk->at.stage] : nullptr;
 }
 
 /* Adds guesses of the present stage to `into.block`, up to `limit`. LINES_GOT means that the block

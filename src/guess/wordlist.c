@@ -25,7 +25,7 @@ wordlist wordlist_of(bytes lines) {
 }
 
 static bool read_head(wordlist *list, stream *input, size_t head_size, brine_error *error) {
-  byte_array head = {0};
+  byte_array head = {};
   lines_status status = LINES_GOT;
   for (bytes lines; head.count < head_size && (status = lines_take(input, &lines, error)) == LINES_GOT;)
     if (!byte_array_append(&head, lines)) {
@@ -71,8 +71,11 @@ static bool digest_file(FILE *file, uint64_t *code) {
     return true;
   }
   uint8_t part[32 * KIB];
-  for (size_t size; (size = fread(part, 1, sizeof part, file)) > 0;)
-    *code = lookup_code((bytes){part, size}, *code);
+  while (!feof(file) && !ferror(file)) {
+    const size_t size = fread(part, 1, sizeof part, file);
+    if (size > 0)
+      *code = lookup_code((bytes){part, size}, *code);
+  }
   return !ferror(file);
 }
 
@@ -101,7 +104,7 @@ void word_reader_start(word_reader *reader, const wordlist *list, pipe_seat *sea
 void word_reader_end(word_reader *reader) {
   stream_close(reader->input);
   free(reader->decoded.items);
-  *reader = (word_reader){0};
+  *reader = (word_reader){};
 }
 
 static lines_status read_file(word_reader *reader, brine_error *error) {
@@ -181,7 +184,7 @@ bool word_reader_copy(word_reader *reader, uint64_t stop, uint32_t most, guess_b
   if (!array_reserve(&block->text, size + SHORT_COPY) || !array_reserve(&block->offsets, room))
     return false;
 
-  const uint8_t *const start = reader->lines.data, *at = start, *last = NULL;
+  const uint8_t *const start = reader->lines.data, *at = start, *last = nullptr;
   uint8_t *const text = block->text.items;
   uint32_t *const offsets = block->offsets.items + block->offsets.count;
   uint32_t count = 0, used = (uint32_t)block->text.count;

@@ -25,7 +25,7 @@ static void *gzip_open(void) {
   if (state && inflateInit2(state, 16 + MAX_WBITS) == Z_OK)
     return state;
   free(state);
-  return NULL;
+  return nullptr;
 }
 
 static decoder_result gzip_step(void *opaque, decoder_windows *io) {
@@ -91,7 +91,7 @@ static void *xz_open(void) {
       lzma_stream_decoder(state, UINT64_C(1) << DECODER_MAX_WINDOW_LOG, LZMA_CONCATENATED) == LZMA_OK)
     return state;
   free(state);
-  return NULL;
+  return nullptr;
 }
 
 static decoder_result xz_step(void *opaque, decoder_windows *io) {
@@ -118,7 +118,7 @@ static void xz_close(void *state) {
 
 static void *utf16_open(void) {
   iconv_t state = iconv_open("UTF-8", "UTF-16");
-  return (intptr_t)state == -1 ? NULL : state;
+  return (intptr_t)state == -1 ? nullptr : state;
 }
 
 static decoder_result utf16_step(void *state, decoder_windows *io) {
@@ -154,5 +154,5 @@ const decoder *decoder_for(bytes head, bool *undecided) {
       return &decoders[i];
     *undecided = true;
   }
-  return NULL;
+  return nullptr;
 }

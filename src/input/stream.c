@@ -44,7 +44,7 @@ static stream *stream_new(const char *name, brine_error *error) {
   stream *input = calloc(1, sizeof *input + size);
   if (!input) {
     fail_memory(error);
-    return NULL;
+    return nullptr;
   }
   input->top = input->layers;
   input->descriptor = -1;
@@ -73,12 +73,12 @@ stream *stream_open(const char *path, brine_error *error) {
   const bool is_standard_input = strcmp(path, "-") == 0;
   stream *input = stream_new(is_standard_input ? "standard input" : path, error);
   if (!input)
-    return NULL;
+    return nullptr;
   input->is_borrowed = is_standard_input;
   if (open_descriptor(input, error))
     return input;
   stream_close(input);
-  return NULL;
+  return nullptr;
 }
 
 stream *stream_open_memory(const char *name, bytes data, brine_error *error) {
@@ -319,7 +319,7 @@ stream_status stream_line(stream *input, bytes *line, brine_error *error) {
               input->line, STREAM_MAX_LINE_MIB);
     return STREAM_FAILED;
   }
-  input->top->taken += size + (end != NULL);
+  input->top->taken += size + (end != nullptr);
   *line = bytes_first(ahead, size - (size > 0 && ahead.data[size - 1] == '\r'));
   return STREAM_GOT;
 }

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-__attribute__((format(printf, 3, 4))) static void append(char *text, size_t room, const char *format, ...) {
+[[gnu::format(printf, 3, 4)]] static void append(char *text, size_t room, const char *format, ...) {
   const size_t used = strlen(text);
   va_list arguments;
   va_start(arguments, format);
@@ -16,7 +16,7 @@ __attribute__((format(printf, 3, 4))) static void append(char *text, size_t room
 
 static void write_cost_advice(scheme_rule *rule, const scheme *kind) {
   brine_parameter parameters[BRINE_MAX_PARAMETERS];
-  const size_t count = scheme_parameters(kind, &(hash_spec){0}, parameters);
+  const size_t count = scheme_parameters(kind, &(hash_spec){}, parameters);
   char *text = rule->cost_advice;
   const size_t room = sizeof rule->cost_advice;
   append(text, room, "Raise %s to at least", kind->name);
@@ -43,7 +43,7 @@ void policy_write_advice(policy *rules) {
 
 const char *brine_get_advice(const brine_audit *audit, size_t index, brine_finding finding) {
   const account *entry = &audit->db.accounts.items[index];
-  const policy *rules = entry->scheme ? audit->policy : NULL;
+  const policy *rules = entry->scheme ? audit->policy : nullptr;
   const bool obsolete = entry->findings >> BRINE_OBSOLETE_SCHEME & 1;
   static const char comes_with_scheme[] =
       "Leave this scheme: an accepted one gives each password a long salt of its own.";

@@ -51,7 +51,7 @@ typedef struct {
 } comparison;
 
 static bool find_reused_salts(const database *db, comparison *compared) {
-  lookup first_users = {0};
+  lookup first_users = {};
   bool done = true;
   for (uint32_t i = 0; done && i < db->hashes.count; i++) {
     const bytes salt = salt_of(&db->hashes.items[i].spec);
@@ -107,7 +107,7 @@ static bool grade(database *db, const policy *rules) {
 }
 
 bool brine_grade(brine_audit *audit, const char *policy_path, brine_error *error) {
-  policy *rules = database_unshadow(&audit->db, error) ? policy_load(policy_path, error) : NULL;
+  policy *rules = database_unshadow(&audit->db, error) ? policy_load(policy_path, error) : nullptr;
   if (!rules)
     return false;
   const char *name = arena_copy(&audit->db.text, bytes_of(rules->name));

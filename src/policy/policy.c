@@ -8,8 +8,9 @@
 #include <strings.h>
 #include <time.h>
 
-extern const char default_policy[];
-extern const size_t default_policy_size;
+static const uint8_t default_policy[] = {
+#embed "default.policy"
+};
 
 #define BLANKS " \t"
 #define LONGEST_LINE 1000
@@ -18,7 +19,7 @@ static bool read_number(const char *text, uint64_t *value, brine_error *error) {
   const size_t digits = strspn(text, "0123456789");
   if (digits == 0 || digits > 10 || text[digits])
     return fail(error, "\"%s\" is not a whole number of at most ten digits", text);
-  *value = strtoull(text, NULL, 10);
+  *value = strtoull(text, nullptr, 10);
   return true;
 }
 
@@ -30,7 +31,7 @@ static bool read_text(const char *text, char into[POLICY_MAX_TEXT + 1], brine_er
 }
 
 static bool read_date(policy *rules, const char *text, brine_error *error) {
-  struct tm day = {0};
+  struct tm day = {};
   const char *end = strptime(text, "%Y-%m-%d", &day);
   if (!end || *end || strlen(text) != sizeof rules->date - 1)
     return fail(error, "the date must be written as YYYY-MM-DD");
@@ -41,7 +42,7 @@ static bool read_date(policy *rules, const char *text, brine_error *error) {
 /* One NAME=NUMBER. */
 static bool read_minimum(const scheme *kind, char *word, uint64_t *minimums, brine_error *error) {
   brine_parameter known[BRINE_MAX_PARAMETERS];
-  const size_t count = scheme_parameters(kind, &(hash_spec){0}, known);
+  const size_t count = scheme_parameters(kind, &(hash_spec){}, known);
   char *equals = strchr(word, '=');
   if (!equals)
     return fail(error, "\"%s\" is not a minimum such as cost=12", word);
@@ -67,7 +68,7 @@ static bool read_accept(policy *rules, char *text, brine_error *error) {
   if (rule->choice_count == POLICY_MAX_CHOICES)
     return fail(error, "%s has more than %d lines", name, POLICY_MAX_CHOICES);
   uint64_t *minimums = rule->choices[rule->choice_count++];
-  for (char *word; (word = strtok_r(NULL, BLANKS ",", &place));)
+  for (char *word; (word = strtok_r(nullptr, BLANKS ",", &place));)
     if (!read_minimum(kind, word, minimums, error))
       return false;
   return true;
@@ -144,14 +145,14 @@ static bool read_policy(policy *rules, stream *input, const char *name, brine_er
 
 policy *policy_load(const char *path, brine_error *error) {
   const char *name = path ? path : "the built-in policy";
-  const bytes built_in = {(const uint8_t *)default_policy, default_policy_size};
+  const bytes built_in = {default_policy, sizeof default_policy};
   stream *input = path ? stream_open(path, error) : stream_open_memory(name, built_in, error);
   if (!input)
-    return NULL;
+    return nullptr;
   policy *rules = calloc(1, sizeof *rules);
   if (!(rules ? read_policy(rules, input, name, error) : fail_memory(error))) {
     free(rules);
-    rules = NULL;
+    rules = nullptr;
   }
   stream_close(input);
   return rules;

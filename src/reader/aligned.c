@@ -157,7 +157,7 @@ static bool add_row(aligned *to, bytes line, uint64_t number) {
   to->going_on = going_on;
   if (!only_continues) {
     to->hashes = hashes;
-    return grid_add(&to->grid, number, &to->fields, NULL);
+    return grid_add(&to->grid, number, &to->fields, nullptr);
   }
   /* The first part of a hash may pass for a whole one, which no password would match. */
   if (filled & to->hashes)
@@ -184,12 +184,12 @@ static bool settle_above(aligned *to, bytes line) {
     return sheet_pass_line(&to->grid.sheet, to->above_number, above);
   to->in_table = true;
   to->grid.width = to->fields.count;
-  return grid_start(&to->grid, bytes_of(""), NULL, false) &&
-         grid_add(&to->grid, to->above_number, &to->fields, NULL);
+  return grid_start(&to->grid, bytes_of(""), nullptr, false) &&
+         grid_add(&to->grid, to->above_number, &to->fields, nullptr);
 }
 
 static bool start_record(aligned *to, uint64_t number) {
-  return grid_start(&to->grid, bytes_of(""), NULL, false) &&
+  return grid_start(&to->grid, bytes_of(""), nullptr, false) &&
          sheet_start_row(&to->grid.sheet, (sheet_row){.table = to->grid.table, .line = number});
 }
 

@@ -41,7 +41,7 @@ static void on_field(void *data, size_t size, void *opaque) {
   splitter *to = opaque;
   if (to->failed || (size == 0 && to->dialect.separator == ' '))
     return;
-  to->failed = !sheet_push_field(to->job, &to->fields, to->line, (bytes){NULL, size});
+  to->failed = !sheet_push_field(to->job, &to->fields, to->line, (bytes){nullptr, size});
   if (!byte_array_append(&to->text, (bytes){data, size}) || !array_push(&to->text, to->dialect.separator))
     to->failed = !fail_memory(to->job->error);
 }
@@ -83,7 +83,7 @@ static void on_row(int end, void *opaque) {
     to->failed = !to->take_row(to);
   }
   to->text.count = to->fields.count = to->open_size = 0;
-  to->damage = NULL;
+  to->damage = nullptr;
 }
 
 static void splitter_start(splitter *to) {
@@ -95,10 +95,10 @@ static void splitter_start(splitter *to) {
 
 /* The open field is left out. The others can be trusted, unless it has swallowed other lines. */
 static void end_open_row(splitter *to) {
-  csv_fini(&to->parser, NULL, NULL, NULL);
+  csv_fini(&to->parser, nullptr, nullptr, nullptr);
   if (to->spans_lines || to->fields.count < 2) {
     to->damage = "a quote is not closed";
-    on_field(NULL, 0, to);
+    on_field(nullptr, 0, to);
   }
   on_row(0, to);
 }
@@ -206,7 +206,7 @@ static surveyed_row header_of(const survey *seen) {
     return seen->most_known;
   if (data->has_data && !widest->has_data && widest->filled >= data->filled && widest->filled > 2)
     return seen->widest;
-  return (surveyed_row){0};
+  return (surveyed_row){};
 }
 
 static survey survey_with(const reading *job, dialect style) {
@@ -288,7 +288,7 @@ bool csv_read(reading *job) {
       .job = job, .dialect = seen.dialect, .take_row = read_row, .context = &rows, .width = &rows.grid.width};
   splitter_start(&lines);
 
-  bool ok = grid_start(&rows.grid, bytes_of(""), NULL, false);
+  bool ok = grid_start(&rows.grid, bytes_of(""), nullptr, false);
   bytes line;
   stream_status status = STREAM_FAILED;
   while (ok && (status = stream_line(job->input, &line, job->error)) == STREAM_GOT)

@@ -13,7 +13,7 @@ static bool is_data(bytes field) {
 }
 
 row_traits grid_traits(const reading *job, const field_list *fields) {
-  row_traits row = {0};
+  row_traits row = {};
   for (size_t i = 0; i < fields->count; i++) {
     const bytes field = text_trim(fields->items[i]);
     if (field.size == 0)
@@ -78,7 +78,7 @@ static bool is_decoration(const field_list *fields) {
   for (size_t i = 1; i < fields->count; i++)
     if (text_span(fields->items[i], "-= ") < fields->items[i].size)
       return false;
-  const bytes first = fields->count > 0 ? text_trim(fields->items[0]) : (bytes){0};
+  const bytes first = fields->count > 0 ? text_trim(fields->items[0]) : (bytes){};
   return text_span(first, "-=` ") == first.size || is_row_count(first) ||
          (first.data[0] == '#' && fields->count == 1);
 }

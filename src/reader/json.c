@@ -112,7 +112,7 @@ static bool restart(json *reader) {
                                            .yajl_end_array = on_close};
   if (reader->parser)
     yajl_free(reader->parser);
-  reader->parser = yajl_alloc(&callbacks, NULL, reader);
+  reader->parser = yajl_alloc(&callbacks, nullptr, reader);
   if (!reader->parser)
     return fail_memory(reader->sheet.job->error);
   yajl_config(reader->parser, yajl_allow_multiple_values, 1);

@@ -58,7 +58,7 @@ json_tree *json_tree_new(sheet *to, bool is_lines) {
   json_tree *tree = calloc(1, sizeof *tree);
   if (!tree || !array_push(&tree->nodes, (node){.kind = JSON_ARRAY}) || !array_reserve(&tree->text, 1)) {
     json_tree_free(tree);
-    return NULL;
+    return nullptr;
   }
   tree->sheet = to;
   tree->is_lines = is_lines;
@@ -90,7 +90,7 @@ static const node *member(const json_tree *tree, const node *object, const char 
   for (const node *each = object + 1; each < object + object->size; each += each->size)
     if (text_is(key_of(tree, each), key))
       return each;
-  return NULL;
+  return nullptr;
 }
 
 /* Forgets the nodes from `first` on. */
@@ -243,7 +243,7 @@ static bool has_become_list(const json_tree *tree) {
 }
 
 static bool is_other_credential(const json_tree *tree, const node *value) {
-  const node *type = value->kind == JSON_OBJECT ? member(tree, value, "type") : NULL;
+  const node *type = value->kind == JSON_OBJECT ? member(tree, value, "type") : nullptr;
   return type && member(tree, value, "secretData") && names_other_credential(value_of(tree, type));
 }
 

@@ -38,7 +38,7 @@ static bool decode(ldif *to, bytes *value, const char **damage) {
   if (!array_reserve(&to->decoded, text.size + 1))
     return fail_memory(to->sheet.job->error);
   if (sodium_base642bin(to->decoded.items, text.size, (const char *)text.data, text.size,
-                        " \t=", &to->decoded.count, NULL, sodium_base64_VARIANT_ORIGINAL_NO_PADDING) != 0)
+                        " \t=", &to->decoded.count, nullptr, sodium_base64_VARIANT_ORIGINAL_NO_PADDING) != 0)
     *damage = "the password is not valid Base64";
   *value = byte_array_view(&to->decoded);
   return true;
@@ -70,7 +70,7 @@ static bool take_attribute(ldif *to) {
     return false;
   if (text_is(name, "uid")) /* a directory's login, even where it is a number */
     field->role = ROLE_LOGIN;
-  const char *damage = bytes_start_with(value, "<") ? "the password is kept in another file" : NULL;
+  const char *damage = bytes_start_with(value, "<") ? "the password is kept in another file" : nullptr;
   if (bytes_start_with(value, ":") && !decode(to, &value, &damage))
     return false;
   if (damage && field->role == ROLE_PASSWORD)

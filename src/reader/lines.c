@@ -29,7 +29,7 @@ static bool is_system_entry(const entry *found) {
 
 /* Takes the password from the start of `fields`: the fewest fields that make a hash, else one. */
 static entry take_password(bytes name, bytes fields) {
-  entry best = {0};
+  entry best = {};
   bytes tail = fields;
   for (size_t colons = 0; tail.data && colons <= MOST_COLONS_IN_HASH && best.likeness != LIKE_HASH;
        colons++) {
@@ -48,13 +48,13 @@ static entry split_line(bytes line) {
   bytes fields = line;
   const bytes name = text_trim(bytes_split(&fields, ':'));
   if (!fields.data)
-    return take_password((bytes){0}, line);
+    return take_password((bytes){}, line);
 
   entry named = take_password(name, fields);
   if (named.likeness == LIKE_HASH)
     return named;
   /* A hash may have colons of its own, or be followed by its password, as in a potfile. */
-  const entry bare = take_password((bytes){0}, line);
+  const entry bare = take_password((bytes){}, line);
   const bool is_named = named.likeness != LIKE_NOTHING || is_system_entry(&named);
   if (bare.likeness == LIKE_HASH || (bare.likeness == LIKE_BROKEN && !is_named))
     return (entry){.password = bare.password, .likeness = bare.likeness};
@@ -90,7 +90,7 @@ unsigned lines_score(bytes head) {
 static const char *commonest_shape(bytes head) {
   enum { NAMED, BARE, SHADOW, PASSWD, SHAPES };
   static const char *const names[SHAPES] = {"user:hash", "hashes", "shadow", "passwd"};
-  size_t counts[SHAPES] = {0}, best = NAMED;
+  size_t counts[SHAPES] = {}, best = NAMED;
   entry found;
   for (bytes line; text_next_line(&head, &line);) {
     if (!find_entry(line, &found) || (found.likeness == LIKE_NOTHING && !is_system_entry(&found)))
@@ -107,7 +107,7 @@ static const char *commonest_shape(bytes head) {
 static bytes gecos_of(const entry *found) {
   if (found->tail_fields == PASSWD_FIELDS)
     return field_at(found->tail, PASSWD_GECOS);
-  return found->tail_fields == MASTER_FIELDS ? field_at(found->tail, MASTER_GECOS) : (bytes){0};
+  return found->tail_fields == MASTER_FIELDS ? field_at(found->tail, MASTER_GECOS) : (bytes){};
 }
 
 static bool runs_on(const entry *found) {

@@ -20,26 +20,20 @@ typedef struct {
 } format;
 
 static const format formats[] = {
-    {"json", json_read, json_recognise},
-    {"ldif", ldif_read, ldif_recognise},
-    {"sql", sql_read, sql_recognise},
-    {"psql", aligned_read, aligned_recognise},
-    {"jsonl", json_read, NULL},
-    {"csv", csv_read, NULL},
-    {"tsv", csv_read, NULL},
-    {"lines", lines_read, NULL},
-    {"shadow", lines_read, NULL},
-    {"passwd", lines_read, NULL},
-    {"htpasswd", lines_read, NULL},
-    {"user:hash", lines_read, NULL},
-    {"hashes", lines_read, NULL},
+    {"json", json_read, json_recognise}, {"ldif", ldif_read, ldif_recognise},
+    {"sql", sql_read, sql_recognise},    {"psql", aligned_read, aligned_recognise},
+    {"jsonl", json_read, nullptr},       {"csv", csv_read, nullptr},
+    {"tsv", csv_read, nullptr},          {"lines", lines_read, nullptr},
+    {"shadow", lines_read, nullptr},     {"passwd", lines_read, nullptr},
+    {"htpasswd", lines_read, nullptr},   {"user:hash", lines_read, nullptr},
+    {"hashes", lines_read, nullptr},
 };
 
 static const format *format_named(const char *name) {
   for (size_t i = 0; i < COUNT_OF(formats); i++)
     if (strcasecmp(name, formats[i].name) == 0)
       return &formats[i];
-  return NULL;
+  return nullptr;
 }
 
 static bool fail_unknown_format(const char *name, brine_error *error) {
@@ -78,7 +72,7 @@ static const char *unreadable_kind(bytes head) {
   size_t controls = 0;
   for (size_t i = 0; i < head.size; i++)
     controls += head.data[i] < ' ' && !is_blank(head.data[i]);
-  return controls > head.size / 16 + 4 ? "binary, not text" : NULL;
+  return controls > head.size / 16 + 4 ? "binary, not text" : nullptr;
 }
 
 static bool take_head(reading *job, size_t size) {
@@ -86,7 +80,7 @@ static bool take_head(reading *job, size_t size) {
   if (!stream_peek(job->input, size + 1, &ahead, job->error))
     return false;
   job->head = bytes_first(ahead, size);
-  const uint8_t *last_end = ahead.size > size ? memrchr(ahead.data, '\n', size) : NULL;
+  const uint8_t *last_end = ahead.size > size ? memrchr(ahead.data, '\n', size) : nullptr;
   if (last_end)
     job->head.size = (size_t)(last_end - ahead.data);
   return true;
@@ -118,7 +112,7 @@ static const format *guess_format(const reading *job) {
       return each;
   const unsigned as_lines = options_need_table(job) ? 0 : lines_score(job->head), as_csv = csv_score(job);
   if (as_lines + as_csv == 0)
-    return NULL;
+    return nullptr;
   return format_named(as_csv > as_lines ? "csv" : "lines");
 }
 
@@ -189,8 +183,8 @@ static bool check_names(const reading *job) {
 
 static bool read_stream(brine_audit *audit, const char *name, stream *input,
                         const brine_input_options *options, brine_error *error) {
-  const brine_input_options asked = options ? *options : (brine_input_options){0};
-  const format *chosen = asked.format ? format_named(asked.format) : NULL;
+  const brine_input_options asked = options ? *options : (brine_input_options){};
+  const format *chosen = asked.format ? format_named(asked.format) : nullptr;
   if (asked.format && !chosen)
     return fail_unknown_format(asked.format, error);
 

@@ -90,7 +90,7 @@ static bool is_account(const sheet_table *owner, const picked *found) {
     return true;
   if (!owner->is_sparse)
     return owner->claim != CLAIM_NONE;
-  const column *name = found->account ? found->account->column : NULL;
+  const column *name = found->account ? found->account->column : nullptr;
   return name && owner->claim != CLAIM_NONE &&
          (name == owner->account || name->role == ROLE_LOGIN || name->role == ROLE_EMAIL);
 }
@@ -114,11 +114,11 @@ static bool unwrap_binary(sheet *from, bytes *value) {
   if (!array_reserve(plain, value->size))
     return fail_memory(from->job->error);
   const char *text = (const char *)value->data;
-  const int status =
-      text_starts(*value, "\\x") || text_starts(*value, "0x")
-          ? sodium_hex2bin(plain->items, value->size, text + 2, value->size - 2, NULL, &plain->count, NULL)
-          : sodium_base642bin(plain->items, value->size, text, value->size, NULL, &plain->count, NULL,
-                              sodium_base64_VARIANT_ORIGINAL);
+  const int status = text_starts(*value, "\\x") || text_starts(*value, "0x")
+                         ? sodium_hex2bin(plain->items, value->size, text + 2, value->size - 2, nullptr,
+                                          &plain->count, nullptr)
+                         : sodium_base642bin(plain->items, value->size, text, value->size, nullptr,
+                                             &plain->count, nullptr, sodium_base64_VARIANT_ORIGINAL);
   if (status == 0 && scheme_likeness(byte_array_view(plain)) == LIKE_HASH)
     *value = byte_array_view(plain);
   return true;
@@ -198,14 +198,14 @@ static void count_other_hashes(const reading *job, const picked *found) {
 /* Drops a name that may be a password or a hash, and returns what is wrong with the row, if anything. */
 static const char *check_places(const sheet_row *row, picked *found) {
   if (found->account && scheme_holds_hash(found->account->value)) {
-    found->account = NULL;
+    found->account = nullptr;
     if (!found->password || scheme_likeness(found->password->value) == LIKE_NOTHING)
       return "the hash stands in the column of account names";
   }
   if (!is_out_of_step(row, found))
     return row->damage;
   if (found->account && !name_is_in_place(row, found))
-    found->account = NULL;
+    found->account = nullptr;
   return "the row has more or fewer fields than the others";
 }
 

@@ -20,10 +20,10 @@ static void *new_part(sheet *to, size_t size, bytes *name) {
   if (to->tables.count + to->columns.count == SHEET_MAX_COLUMNS) {
     error_set(to->job->error, "%s: has more than %d different columns or keys, which is the limit",
               to->job->name, SHEET_MAX_COLUMNS);
-    return NULL;
+    return nullptr;
   }
   name->data = (const uint8_t *)arena_copy(&to->names, *name);
-  void *part = NULL;
+  void *part = nullptr;
   if (name->data && array_reserve(&to->tables, 1) && array_reserve(&to->columns, 1))
     part = calloc(1, size);
   if (!part)
@@ -40,10 +40,10 @@ sheet_table *sheet_find_table(sheet *to, bytes name) {
 
   sheet_table *added = new_part(to, sizeof *added, &name);
   if (!added)
-    return NULL;
+    return nullptr;
   *added = (sheet_table){.name = name, .number = (uint32_t)to->tables.count};
   to->tables.items[to->tables.count++] = added;
-  return lookup_add(&to->table_lookup, code, added->number) || fail_memory(to->job->error) ? added : NULL;
+  return lookup_add(&to->table_lookup, code, added->number) || fail_memory(to->job->error) ? added : nullptr;
 }
 
 static const char *new_label(sheet *to, const column *field) {
@@ -59,7 +59,7 @@ static const char *new_label(sheet *to, const column *field) {
 
 static bool is_named_by(const char *option, const column *field) {
   if (option && text_is_number(bytes_of(option)))
-    return field->position > 0 && strtoull(option, NULL, 10) == field->position;
+    return field->position > 0 && strtoull(option, nullptr, 10) == field->position;
   return option_means(option, bytes_of(field->label));
 }
 
@@ -74,7 +74,7 @@ column *sheet_find_column(sheet *to, sheet_table *owner, bytes name, uint32_t po
 
   column *added = new_part(to, sizeof *added, &name);
   if (!added)
-    return NULL;
+    return nullptr;
   *added = (column){.table = owner, .name = name, .position = position, .role = role_of(name)};
   added->may_be_password =
       (added->role == ROLE_SECRET || added->role == ROLE_HASH) && ends_like_password(name);
@@ -84,7 +84,7 @@ column *sheet_find_column(sheet *to, sheet_table *owner, bytes name, uint32_t po
   to->columns.items[to->columns.count++] = added;
   if (!added->label || !lookup_add(&to->column_lookup, code, (uint32_t)to->columns.count - 1)) {
     fail_memory(to->job->error);
-    return NULL;
+    return nullptr;
   }
   added->named_hash = is_named_by(to->job->hash_field, added);
   added->named_account = is_named_by(to->job->account_field, added);
@@ -224,7 +224,7 @@ static bool list_labels(sheet *from, column_gift gift, const char **list) {
       break;
     seen[count++] = field->label;
   }
-  *list = count > 0 ? arena_copy(&from->job->db->text, bytes_of(text)) : NULL;
+  *list = count > 0 ? arena_copy(&from->job->db->text, bytes_of(text)) : nullptr;
   return count == 0 || *list || fail_memory(from->job->error);
 }
 

@@ -118,7 +118,7 @@ static sheet_table *take_table(dump *from) {
     if (!at_name(from))
       break;
     if (!copy_token(from, &from->name))
-      return NULL;
+      return nullptr;
     sql_advance(&from->tokens);
   } while (take_sign(from, '.'));
   return sheet_find_table(&from->sheet, byte_array_view(&from->name));
@@ -126,8 +126,8 @@ static sheet_table *take_table(dump *from) {
 
 static bool take_columns(dump *from, sheet_table *owner, layout *order, bool has_constraints) {
   static const char *const constraints[] = {"CONSTRAINT", "PRIMARY", "UNIQUE",  "FOREIGN", "CHECK",
-                                            "FULLTEXT",   "SPATIAL", "EXCLUDE", "LIKE",    NULL};
-  static const char *const mysql_constraints[] = {"KEY", "INDEX", NULL};
+                                            "FULLTEXT",   "SPATIAL", "EXCLUDE", "LIKE",    nullptr};
+  static const char *const mysql_constraints[] = {"KEY", "INDEX", nullptr};
   order->count = 0;
   do {
     const bool is_constraint =
@@ -152,8 +152,8 @@ static bool take_target(dump *from, sheet_table **owner, layout **order) {
 }
 
 static bool take_definition(dump *from) {
-  static const char *const before_kind[] = {"OR", "REPLACE", "UNLOGGED", "TEMP", "TEMPORARY", NULL};
-  static const char *const before_name[] = {"IF", "NOT", "EXISTS", NULL};
+  static const char *const before_kind[] = {"OR", "REPLACE", "UNLOGGED", "TEMP", "TEMPORARY", nullptr};
+  static const char *const before_name[] = {"IF", "NOT", "EXISTS", nullptr};
   skip_words(from, before_kind);
   if (take_word(from, "ROLE") || take_word(from, "USER")) {
     skip_words(from, before_name);
@@ -222,8 +222,8 @@ static bool take_assignments(dump *from, sheet_table *owner) {
 }
 
 static bool take_insert(dump *from) {
-  static const char *const before_name[] = {"INTO", "IGNORE", "DELAYED", "OR", "REPLACE", NULL};
-  static const char *const before_values[] = {"OVERRIDING", "SYSTEM", "VALUE", NULL};
+  static const char *const before_name[] = {"INTO", "IGNORE", "DELAYED", "OR", "REPLACE", nullptr};
+  static const char *const before_values[] = {"OVERRIDING", "SYSTEM", "VALUE", nullptr};
   sheet_table *owner;
   layout *order;
   skip_words(from, before_name);
@@ -302,7 +302,7 @@ static bool add_loose_password(dump *from) {
   if (!owner || !sheet_start_row(&from->sheet, (sheet_row){.table = owner, .line = from->tokens.token_line}))
     return false;
   column *role = sheet_find_column(&from->sheet, owner, bytes_of("rolname"), 0);
-  column *password = role ? sheet_find_column(&from->sheet, owner, bytes_of("rolpassword"), 0) : NULL;
+  column *password = role ? sheet_find_column(&from->sheet, owner, bytes_of("rolpassword"), 0) : nullptr;
   return password && sheet_put(&from->sheet, role, byte_array_view(&from->role)) &&
          sheet_put(&from->sheet, password, token(from));
 }
@@ -327,7 +327,7 @@ static bool take_statement_part(dump *from) {
   if (take_word(from, "CREATE") || take_word(from, "ALTER"))
     return take_definition(from);
 
-  static const char *const announcements[] = {"PASSWORD", "BY", "AS", NULL};
+  static const char *const announcements[] = {"PASSWORD", "BY", "AS", nullptr};
   const bool is_announced = from->role.count > 0 && at_any_word(from, announcements);
   if (is_announced)
     skip_words(from, announcements);

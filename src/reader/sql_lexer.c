@@ -85,7 +85,7 @@ static void skip_blanks_and_comments(sql_lexer *from) {
 
 uint8_t sql_unescape(uint8_t character) {
   static const char names[] = "0bfnrtvZ", meanings[] = "\0\b\f\n\r\t\v\x1a";
-  const char *name = character ? strchr(names, character) : NULL;
+  const char *name = character ? strchr(names, character) : nullptr;
   return name ? (uint8_t)meanings[name - names] : character;
 }
 
@@ -208,7 +208,7 @@ void sql_advance(sql_lexer *from) {
 
 bytes sql_line_ahead(sql_lexer *from) {
   look(from, LINE_AHEAD);
-  bytes ahead = from->failed ? (bytes){0} : bytes_first(bytes_after(from->window, from->at), LINE_AHEAD);
+  bytes ahead = from->failed ? (bytes){} : bytes_first(bytes_after(from->window, from->at), LINE_AHEAD);
   return bytes_split(&ahead, '\n');
 }
 

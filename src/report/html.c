@@ -6,13 +6,18 @@
 
 #include <time.h>
 
-extern const char report_style[], report_script[];
+static const uint8_t report_style[] = {
+#embed "page.css"
+};
+static const uint8_t report_script[] = {
+#embed "page.js"
+};
 
 enum { MOST_SETTINGS = 30, MOST_SHARED = 6 };
 
-static const char *const tone_classes[] = {
-    [TONE_PLAIN] = "plain",     [TONE_STRONG] = "plain", [TONE_GOOD] = "good",
-    [TONE_WARNING] = "warning", [TONE_BAD] = "bad",      [TONE_FAINT] = "faint"};
+static const char *const tone_classes[] = {[TONE_PLAIN] = "plain", [TONE_STRONG] = "plain",
+                                           [TONE_GOOD] = "good",   [TONE_WARNING] = "warning",
+                                           [TONE_BAD] = "bad",     [TONE_FAINT] = "faint"};
 
 /* The gravest first. */
 static const brine_verdict verdict_order[] = {BRINE_NO_PASSWORD, BRINE_WEAK,     BRINE_MALFORMED,
@@ -53,13 +58,13 @@ static void put_head(report *r) {
                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
                "<title>Password audit</title>\n<style>\n");
-  put(&r->out, report_style);
+  put_bytes(&r->out, (bytes){report_style, sizeof report_style});
   put(&r->out, "</style>\n</head>\n<body>\n<header>\n<p class=\"subject\"><b>Password audit</b> ");
   if (summary->input_count == 1)
     fill_in(r, "<span>{}</span>", summary->inputs[0].name);
   else
     fill_in(r, "<span>{}</span>", counted(summary->input_count, "file", "files").text);
-  const time_t now = time(NULL);
+  const time_t now = time(nullptr);
   struct tm parts;
   char date[32];
   if (gmtime_r(&now, &parts) && strftime(date, sizeof date, "%F %R UTC", &parts))
@@ -245,6 +250,6 @@ void write_html(report *r) {
   story_facts(r, put_fact);
   put_fact(r, "Made by", phrase_of("Brine %s", brine_version()).text);
   put(&r->out, "</dl>\n</section>\n</main>\n<script>\n");
-  put(&r->out, report_script);
+  put_bytes(&r->out, (bytes){report_script, sizeof report_script});
   put(&r->out, "</script>\n</body>\n</html>\n");
 }

@@ -39,7 +39,7 @@ static account_group *group_for(grouping *by, const group_key *key, account_grou
   by->latest = (uint32_t)by->keys.count;
   if (!array_push(&by->keys, *key) || !array_push(by->groups, fresh) ||
       !lookup_add(&by->table, code, by->latest))
-    return NULL;
+    return nullptr;
   return &by->groups->items[by->latest];
 }
 
@@ -78,7 +78,7 @@ static bool join_advice(grouping *by, const brine_audit *audit, size_t index, co
 
 static bool join_password(grouping *by, size_t index, const brine_account *account) {
   const group_key key = {"", {account->password_group}};
-  return account->password_group == 0 || join(group_for(by, &key, (account_group){0}), index, account);
+  return account->password_group == 0 || join(group_for(by, &key, (account_group){}), index, account);
 }
 
 static void tally(overview *view, size_t index, const brine_account *account) {

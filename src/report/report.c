@@ -25,7 +25,7 @@ bool brine_write_report(const brine_audit *audit, const brine_report_options *op
                                               [BRINE_JSON] = write_json,
                                               [BRINE_CSV] = write_csv,
                                               [BRINE_HTML] = write_html};
-  const brine_report_options chosen = options ? *options : (brine_report_options){0};
+  const brine_report_options chosen = options ? *options : (brine_report_options){};
   if ((size_t)chosen.format >= COUNT_OF(writers))
     return fail(error, "there is no report format %d", (int)chosen.format);
   report *r = calloc(1, sizeof *r);

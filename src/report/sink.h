@@ -35,4 +35,4 @@ void put_hex(sink *out, bytes data);
 void put_seconds(sink *out, double seconds);
 
 /* For Brine's own text and numbers only: nothing is escaped. */
-__attribute__((format(printf, 2, 3))) void put_format(sink *out, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void put_format(sink *out, const char *format, ...);

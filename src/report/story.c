@@ -74,7 +74,7 @@ static void act_on_findings(action_list *list) {
   if (advice->count > MOST_ADVICE)
     act(list,
         (statement){TONE_WARNING, counted(advice->count - MOST_ADVICE, "rarer finding", "rarer findings"),
-                    "The JSON report has the advice for each.", NULL});
+                    "The JSON report has the advice for each.", nullptr});
 }
 
 static void act_on_other_hashes(action_list *list) {
@@ -87,7 +87,7 @@ static void act_on_other_hashes(action_list *list) {
                                       input->other_fields),
                             "Brine took no password from there. If those are passwords, audit them with "
                             "--hash-field, or export them without the text around them.",
-                            NULL});
+                            nullptr});
 }
 
 size_t story_actions(report *r, void (*each)(report *r, size_t number, const statement *action)) {

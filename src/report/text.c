@@ -142,7 +142,7 @@ static bool fill_setting(report *r, size_t index, table_row *row) {
 static void put_tables(report *r) {
   const overview *view = &r->view;
   const size_t *verdicts = view->summary.verdicts;
-  const char *place = place_heading(r), *password = r->view.summary.revealed ? "Password" : NULL;
+  const char *place = place_heading(r), *password = r->view.summary.revealed ? "Password" : nullptr;
   const bool guessed = view->summary.guessed;
   const unsigned line = one_input(r) ? 1 << 1 : 0;
   /* clang-format off */
@@ -157,7 +157,7 @@ static void put_tables(report *r) {
       {"Unsupported", {"Account", "Where", "Cause"}, 0, verdicts[BRINE_UNSUPPORTED], SHORT_LIST, fill_unsupported},
       {"Untested", {"Account", "Where", "Cause"}, 0, guessed ? verdicts[BRINE_UNTESTED] : 0, SHORT_LIST,
        fill_untested},
-      {"Schemes and costs", {"Scheme", "Accounts", guessed ? "Weak" : NULL, "Grade"}, 1 << 1 | 1 << 2,
+      {"Schemes and costs", {"Scheme", "Accounts", guessed ? "Weak" : nullptr, "Grade"}, 1 << 1 | 1 << 2,
        view->settings.count, SHORT_LIST, fill_setting},
   };
   /* clang-format on */

@@ -18,7 +18,7 @@ typedef struct {
   char text[256];
 } phrase;
 
-__attribute__((format(printf, 1, 2))) phrase phrase_of(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] phrase phrase_of(const char *format, ...);
 
 /* Adds to a phrase, after `separator` unless the phrase is empty. */
 void phrase_add(phrase *list, const char *separator, const char *item);

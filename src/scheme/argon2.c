@@ -30,7 +30,7 @@ void parse_argon2(scan *in) {
   /* `keyid` only names a secret, which the user gives as a pepper. */
   enum { M, T, P, DATA, KEY_ID, NAME_COUNT };
   static const char *const names[NAME_COUNT] = {"m=", "t=", "p=", "data=", "keyid="};
-  bytes values[NAME_COUNT] = {0};
+  bytes values[NAME_COUNT] = {};
 
   scan_version(in);
   for (bytes list = scan_field(in, '$'); list.data;) {

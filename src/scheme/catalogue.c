@@ -52,7 +52,7 @@ const scheme *scheme_named(const char *name) {
   for (size_t i = SCHEME_NONE + 1; i < SCHEME_COUNT; i++)
     if (strcmp(schemes[i].name, name) == 0)
       return &schemes[i];
-  return NULL;
+  return nullptr;
 }
 
 size_t scheme_parameters(const scheme *kind, const hash_spec *hash,

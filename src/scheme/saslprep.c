@@ -44,7 +44,8 @@ static bool stays_the_same(bytes text) {
 
 /* All of SASLprep but NFKC. These steps never lengthen the text. */
 static int map_and_check(char *text, size_t room) {
-  Stringprep_profile steps[32] = {0};
+  /* NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): libidn ends a profile with a zero */
+  Stringprep_profile steps[32] = {};
   size_t count = 0;
   for (const Stringprep_profile *step = stringprep_saslprep; step->operation && count < COUNT_OF(steps) - 1;
        step++)
@@ -55,7 +56,7 @@ static int map_and_check(char *text, size_t room) {
 
 static bool append_normalised(byte_array *out, bytes text) {
   size_t size = 0;
-  uint8_t *normal = u8_normalize(UNINORM_NFKC, text.data, text.size, NULL, &size);
+  uint8_t *normal = u8_normalize(UNINORM_NFKC, text.data, text.size, nullptr, &size);
   const bool appended = normal && byte_array_append(out, (bytes){normal, size});
   free(normal);
   return appended;

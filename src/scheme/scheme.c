@@ -16,13 +16,13 @@ static bool row_fits(const spelling *row, bytes text) {
 
 static const spelling *find_row(bytes text) {
   if (text.size < 2)
-    return NULL;
+    return nullptr;
   for (const spelling *row = spellings; row < spellings + spelling_count; row++) {
     const uint8_t first = (uint8_t)row->prefix[0];
     if ((first == text.data[0] || first == '\0') && row_fits(row, text))
       return row;
   }
-  return NULL;
+  return nullptr;
 }
 
 static bytes trimmed(bytes text, const char *characters) {
@@ -88,7 +88,7 @@ static unwrapped unwrap(bytes text) {
     unlock(&field);
   }
   if (field.row && !field.row->parse)
-    field.row = NULL;
+    field.row = nullptr;
   return field;
 }
 
@@ -171,7 +171,7 @@ hash_likeness scheme_likeness(bytes text) {
   if (!field.row)
     return field.label ? LIKE_BROKEN : LIKE_NOTHING;
 
-  arena scratch = {0};
+  arena scratch = {};
   scan in = {.scratch = &scratch};
   run_parser(&in, field.row, field.text);
   arena_free(&scratch);

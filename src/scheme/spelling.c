@@ -23,11 +23,11 @@ const spelling spellings[] = {
     /* bcrypt */
     {"$2", SCHEME_BCRYPT, parse_bcrypt, "crypt(3), PHP and htpasswd: $2$, $2a$, $2b$, $2x$, $2y$",
      .fits = fits_bcrypt, .example = "$2b$05$u8jzPde0IgxLd6GncfBAeeCxhAIyr3vU78JwM7hcipA947tnsqJy2"},
-    {"bcrypt$", SCHEME_BCRYPT, NULL, "Django",
+    {"bcrypt$", SCHEME_BCRYPT, nullptr, "Django",
      .example = "bcrypt$$2b$05$pfJBd0Kh8oOOL8dKLzdoceJJJ/KFQv1PjpjUM1.9rCZP4kL2cChuC"},
-    {"{bcrypt}", SCHEME_BCRYPT, NULL, "Spring Security",
+    {"{bcrypt}", SCHEME_BCRYPT, nullptr, "Spring Security",
      .example = "{bcrypt}$2a$05$J2isAjIhKtJ0RlgLKOmxger8/rXRifXhQrhVsNMZXy5WWLOnHsooa"},
-    {"{BLF-CRYPT}", SCHEME_BCRYPT, NULL, "Dovecot",
+    {"{BLF-CRYPT}", SCHEME_BCRYPT, nullptr, "Dovecot",
      .example = "{BLF-CRYPT}$2y$05$JTeKdNnFRIBXuDL7DxtpYe222HYVIkeSYT1m1dBjv2k1ajc5Ld16u"},
     {"bcrypt_sha256$", SCHEME_BCRYPT_SHA256, parse_inner_bcrypt, "Django", .prepare = &django_sha256_step,
      .example = "bcrypt_sha256$$2b$05$lSXpfKtHF4vUCsMehGAkWeOT1HlQISVXZTybaU8RhyqT5UBIy7sHa"},
@@ -48,17 +48,17 @@ const spelling spellings[] = {
      .example = "$argon2i$v=19$m=4096,t=3,p=1$PBAbf+f5oBQa+5YqAvL9cg$aNI+mjZ3p4oXf9SIlyzxMg"},
     {"$argon2d$", SCHEME_ARGON2D, parse_argon2, "PHC string",
      .example = "$argon2d$v=19$m=4096,t=3,p=1$dijSZhEYqIwfdyBHWXEl4g$4vSEuFYq7a+hqSDB+X8BNQ"},
-    {"argon2", SCHEME_ARGON2ID, NULL, "Django, with any Argon2 type", .fits = starts_with_dollar,
+    {"argon2", SCHEME_ARGON2ID, nullptr, "Django, with any Argon2 type", .fits = starts_with_dollar,
      .example = "argon2$argon2id$v=19$m=4096,t=3,p=1$fpcNI9lSvNGwqjZuCRYu3Q$ZnizeqhbYIf3rN+l31YEig"},
-    {"{ARGON2}", SCHEME_ARGON2ID, NULL, "OpenLDAP and Spring Security, with any Argon2 type",
+    {"{ARGON2}", SCHEME_ARGON2ID, nullptr, "OpenLDAP and Spring Security, with any Argon2 type",
      .example = "{ARGON2}$argon2id$v=19$m=4096,t=3,p=1$XzDbjE2aRkc6ata0Td9Qag$Ee01jGiFYxhwuGLbiB8xBA"},
-    {"{argon2@SpringSecurity_v5_8}", SCHEME_ARGON2ID, NULL, "Spring Security 5.8",
+    {"{argon2@SpringSecurity_v5_8}", SCHEME_ARGON2ID, nullptr, "Spring Security 5.8",
      .example =
          "{argon2@SpringSecurity_v5_8}$argon2id$v=19$m=4096,t=3,p=1$ShuJ/EBt2Fsk8MauBXZa4g$touCYW+pWiknJSE"
          "c/Q5Pcw"},
-    {"{ARGON2ID}", SCHEME_ARGON2ID, NULL, "Dovecot",
+    {"{ARGON2ID}", SCHEME_ARGON2ID, nullptr, "Dovecot",
      .example = "{ARGON2ID}$argon2id$v=19$m=4096,t=3,p=1$yZlkYV3fLfX/hxI7vcCiJg$TsLkoN9p8Xi0Bt5gJ97J6g"},
-    {"{ARGON2I}", SCHEME_ARGON2I, NULL, "Dovecot",
+    {"{ARGON2I}", SCHEME_ARGON2I, nullptr, "Dovecot",
      .example = "{ARGON2I}$argon2i$v=19$m=4096,t=3,p=1$Knw+FfCaHC29fbsmdoZhOw$3cN7h7umAZe8ZIkEmXMS2Q"},
 
     /* PBKDF2 */
@@ -171,18 +171,18 @@ const spelling spellings[] = {
     {"$3$$", SCHEME_NT, parse_nt, "FreeBSD", .example = "$3$$382c7bf814461d8d685cf7a7a06c8c8f"},
     {"_", SCHEME_BSDICRYPT, parse_bsdi, "BSDi's extended DES", .fits = fits_bsdi,
      .example = "_J9..mSrCnGK7a8HXB2g"},
-    {"{CRYPT}", SCHEME_NONE, NULL, "LDAP and Dovecot, with any crypt(3) hash",
+    {"{CRYPT}", SCHEME_NONE, nullptr, "LDAP and Dovecot, with any crypt(3) hash",
      .example = "{CRYPT}$2b$05$GIZEG8pSH4487q7J58m1CeXNJIOl5n1RQtp4GBoyspI24VcHhCwtC"},
-    {"{SHA512-CRYPT}", SCHEME_SHA512CRYPT, NULL, "Dovecot",
+    {"{SHA512-CRYPT}", SCHEME_SHA512CRYPT, nullptr, "Dovecot",
      .example =
          "{SHA512-CRYPT}$6$iAhzCueQpBenQtYh$hauI.8VfhnYTe.YoH9iu28XLrSrnIpl7RM.56O/I4TBLpOIs9E3FGTQuHCIBHJ"
          "Nnh8PsmadvfywpR4W/yaYTq/"},
-    {"{SHA256-CRYPT}", SCHEME_SHA256CRYPT, NULL, "Dovecot",
+    {"{SHA256-CRYPT}", SCHEME_SHA256CRYPT, nullptr, "Dovecot",
      .example = "{SHA256-CRYPT}$5$5Xj8TPQxjq4i9DoV$EEVZp4A9o0ke6sGKHqG.Ebj0SeLZ/wpkRbAcNRKgCY4"},
-    {"{MD5-CRYPT}", SCHEME_MD5CRYPT, NULL, "Dovecot",
+    {"{MD5-CRYPT}", SCHEME_MD5CRYPT, nullptr, "Dovecot",
      .example = "{MD5-CRYPT}$1$8gz4FkQ1$5uFGl45/heSJxseBIqZpd."},
-    {"{DES-CRYPT}", SCHEME_DESCRYPT, NULL, "Dovecot", .example = "{DES-CRYPT}okWzAjfwPMd0E"},
-    {"{MD5}", SCHEME_MD5CRYPT, NULL, "Dovecot", .fits = starts_with_dollar,
+    {"{DES-CRYPT}", SCHEME_DESCRYPT, nullptr, "Dovecot", .example = "{DES-CRYPT}okWzAjfwPMd0E"},
+    {"{MD5}", SCHEME_MD5CRYPT, nullptr, "Dovecot", .fits = starts_with_dollar,
      .example = "{MD5}$1$TBGzvAmw$wVSAQKraJh8wPtLtWcOIN/"},
 
     /* Named and graded, but not tested */
@@ -248,13 +248,13 @@ const spelling spellings[] = {
          "02714166767afbd8e5bd0fb0124ecb8a"},
 
     /* Spread over several fields; these rows serve only the listing */
-    {"", SCHEME_PBKDF2_SHA512, NULL, "Keycloak, also with SHA-1, SHA-256, Argon2 or bcrypt",
+    {"", SCHEME_PBKDF2_SHA512, nullptr, "Keycloak, also with SHA-1, SHA-256, Argon2 or bcrypt",
      .form = FORM_KEYCLOAK,
      .example =
          "{\"type\":\"password\",\"secretData\":\"{\\\"value\\\":\\\"ocykRqoula7xipP4Vm1IXyYX\\\",\\\"salt\\"
          "\":\\\"3VQe+Fy6VCntkQtDaa/lDA==\\\"}\",\"credentialData\":\"{\\\"hashIterations\\\":1000,\\\"al"
          "gorithm\\\":\\\"pbkdf2-sha512\\\"}\"}"},
-    {"", SCHEME_PBKDF2_SHA256, NULL, "Gitea and Forgejo, also with Argon2 or bcrypt", .form = FORM_GITEA,
+    {"", SCHEME_PBKDF2_SHA256, nullptr, "Gitea and Forgejo, also with Argon2 or bcrypt", .form = FORM_GITEA,
      .example = "{\"passwd\":\"2b456398a5c1e9fe2d9232c133dd863c\",\"salt\":\"0c955f2e6815a73364bba7eeecb"
                 "bde4f\",\"passwd_hash_algo\":\"pbkdf2$1000$16\"}"},
 };

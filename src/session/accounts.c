@@ -24,7 +24,7 @@ enum {
 };
 
 static const char *name_of(const scheme *kind) {
-  return kind ? scheme_name(kind) : NULL;
+  return kind ? scheme_name(kind) : nullptr;
 }
 
 static void pack_account(packer *into, const saved_account *saved, const account *before) {
@@ -64,7 +64,7 @@ static bool unpack_account(const session *kept, unpacker *from, saved_account *s
   entry.reason = unpack_text(from, saved->entry.reason);
   const char *scheme_text = unpack_text(from, name_of(entry.scheme));
   if (scheme_text != name_of(entry.scheme))
-    entry.scheme = scheme_text ? scheme_named(scheme_text) : NULL;
+    entry.scheme = scheme_text ? scheme_named(scheme_text) : nullptr;
   *saved = (saved_account){.entry = entry,
                            .number = (uint32_t)numbers[HASH],
                            .costs = {.algorithm = (uint8_t)numbers[ALGORITHM],
@@ -83,7 +83,7 @@ void session_each_account(session *kept,
                           void *context) {
   sqlite3_stmt *rows = sql_query(&kept->file, "SELECT records FROM accounts ORDER BY page", "");
   while (sql_next(&kept->file, rows)) {
-    saved_account saved = {0};
+    saved_account saved = {};
     for (unpacker from = {.rest = sql_bytes(rows, 0)}; from.rest.size > 0 && !kept->file.failed;)
       if (session_expects(kept, unpack_account(kept, &from, &saved)))
         each(kept, &saved, context);
@@ -138,7 +138,7 @@ static uint8_t was_weak(const baseline *before, uint64_t key) {
 static void save_page(session *kept, uint64_t page, const baseline *before, packer *packed) {
   const database *db = &kept->audit->db;
   packed->page.count = 0;
-  account previous = {0};
+  account previous = {};
   for (size_t i = page * PAGE_RECORDS; i < (page + 1) * PAGE_RECORDS && i < db->accounts.count; i++) {
     saved_account saved = {.entry = db->accounts.items[i]};
     if (saved.entry.hash != NO_HASH) {
@@ -180,12 +180,12 @@ static void save_advice(session *kept) {
 }
 
 void session_save_accounts(session *kept) {
-  baseline before = {0};
+  baseline before = {};
   read_baseline(kept, &before);
   save_inputs(kept);
   save_advice(kept);
   sql_run(&kept->file, "DELETE FROM accounts", "");
-  packer packed = {0};
+  packer packed = {};
   for (uint64_t page = 0; page * PAGE_RECORDS < kept->audit->db.accounts.count && !kept->file.failed;
        page++) {
     save_page(kept, page, &before, &packed);

@@ -114,7 +114,7 @@ void session_recognise_hashes(session *kept) {
   const database *db = &kept->audit->db;
   uint8_t *ids = calloc(db->hashes.count + 1, HASH_ID_SIZE);
   uint32_t *hash_of = calloc((size_t)kept->last_number + 1, sizeof *hash_of);
-  lookup by_id = {0};
+  lookup by_id = {};
   bool listed = ids && hash_of;
   for (uint32_t hash = 0; listed && hash < db->hashes.count; hash++) {
     uint8_t *id = ids + (size_t)hash * HASH_ID_SIZE;
@@ -132,7 +132,7 @@ void session_recognise_hashes(session *kept) {
 
 void session_save_weak(session *kept, uint32_t hash, const outcome *result) {
   const uint64_t number = session_hash_number(kept, hash);
-  const bytes password = {kept->keeps_passwords ? result->password : NULL, result->password_size};
+  const bytes password = {kept->keeps_passwords ? result->password : nullptr, result->password_size};
   sql_run(&kept->file,
           "INSERT INTO weak VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (hash) DO UPDATE SET"
           " rank = iif(password IS NULL OR ?5 IS NOT NULL, ?2, rank), origin = ?3, password_group = ?4,"

@@ -48,8 +48,8 @@ void unpack_numbers(unpacker *from, uint64_t *numbers, size_t count) {
 const char *unpack_text(unpacker *from, const char *before) {
   const uint64_t kind = unpack_number(from);
   if (kind != TEXT_FOLLOWS)
-    return kind == TEXT_AS_BEFORE ? before : NULL;
+    return kind == TEXT_AS_BEFORE ? before : nullptr;
   const bytes text = bytes_split(&from->rest, '\0');
   from->failed |= !from->rest.data;
-  return from->rest.data ? (const char *)text.data : NULL;
+  return from->rest.data ? (const char *)text.data : nullptr;
 }

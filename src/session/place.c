@@ -26,5 +26,5 @@ char *session_default_path(const database *db, const brine_run_options *options)
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     code = with_texts(code, lists[i].items, lists[i].count);
   char *path;
-  return asprintf(&path, "%s/%016" PRIx64 ".session", options->state_folder, code) < 0 ? NULL : path;
+  return asprintf(&path, "%s/%016" PRIx64 ".session", options->state_folder, code) < 0 ? nullptr : path;
 }

@@ -6,7 +6,7 @@ enum { STAGE, OFFSET, GUESSES, TESTED, PEOPLE, NUMBER_COUNT };
 
 progress_record session_progress(const session *kept, uint32_t hash) {
   const uint32_t number = kept->progress.count > 0 ? kept->numbers[hash] : 0;
-  return number > 0 && number < kept->progress.count ? kept->progress.items[number] : (progress_record){0};
+  return number > 0 && number < kept->progress.count ? kept->progress.items[number] : (progress_record){};
 }
 
 /* Adds empty pages as needed. */
@@ -14,7 +14,7 @@ static progress_record *find_page(session *kept, size_t page) {
   while (kept->changed_pages.count <= page) {
     if (!array_reserve(&kept->progress, PAGE_RECORDS) || !array_push(&kept->changed_pages, false)) {
       kept->lacked_memory = true;
-      return NULL;
+      return nullptr;
     }
     memset(kept->progress.items + kept->progress.count, 0, PAGE_RECORDS * sizeof(progress_record));
     kept->progress.count += PAGE_RECORDS;
@@ -43,7 +43,7 @@ void session_set_progress(session *kept, uint32_t hash, progress_record entry) {
 
 static void pack_page(packer *into, const progress_record *records, size_t count) {
   into->page.count = 0;
-  progress_record before = {0};
+  progress_record before = {};
   for (size_t i = 0; i < count; before = records[i++]) {
     const progress_record *entry = &records[i];
     const uint64_t numbers[NUMBER_COUNT] = {[STAGE] = entry->reached.position.stage,
@@ -58,7 +58,7 @@ static void pack_page(packer *into, const progress_record *records, size_t count
 }
 
 void session_write_progress(session *kept) {
-  packer packed = {0};
+  packer packed = {};
   for (uint64_t page = 0; page < kept->changed_pages.count; page++) {
     if (!kept->changed_pages.items[page])
       continue;
@@ -74,7 +74,7 @@ void session_write_progress(session *kept) {
 }
 
 static void unpack_page(session *kept, unpacker from, progress_record *records) {
-  progress_record before = {0};
+  progress_record before = {};
   for (size_t i = 0; i < PAGE_RECORDS && from.rest.size > 0 && !from.failed; before = records[i++]) {
     uint64_t numbers[NUMBER_COUNT];
     unpack_numbers(&from, numbers, NUMBER_COUNT);

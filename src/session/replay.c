@@ -60,7 +60,7 @@ static void read_advice(session *kept) {
 static outcome *read_outcomes(session *kept) {
   outcome *outcomes = calloc((size_t)kept->last_number + 1, sizeof *outcomes);
   if (!session_needs(kept, outcomes))
-    return NULL;
+    return nullptr;
   session_read_progress(kept);
   for (size_t i = 0; i < kept->progress.count && i <= kept->last_number; i++) {
     const progress_record *entry = &kept->progress.items[i];
@@ -80,8 +80,8 @@ static void add_account(session *kept, const saved_account *saved, void *context
   account entry = saved->entry;
   if (!session_expects(kept, entry.input < db->inputs.count))
     return;
-  entry.name = session_copy(kept, entry.name, NULL);
-  entry.reason = session_copy(kept, entry.reason, NULL);
+  entry.name = session_copy(kept, entry.name, nullptr);
+  entry.reason = session_copy(kept, entry.reason, nullptr);
   if (saved->number > 0) {
     entry.hash = (uint32_t)db->hashes.count;
     session_needs(kept, array_push(&db->hashes,

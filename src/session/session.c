@@ -28,7 +28,7 @@ void session_close(session *kept) {
   free(kept->progress.items);
   free(kept->changed_pages.items);
   free(kept->was_weak.items);
-  *kept = (session){0};
+  *kept = (session){};
 }
 
 void session_begin(session *kept) {
@@ -44,7 +44,7 @@ bool session_commit(session *kept, brine_error *error) {
 
 const char *session_copy(session *kept, const char *text, const char *earlier) {
   if (!text || same_text(text, earlier))
-    return text ? earlier : NULL;
+    return text ? earlier : nullptr;
   const char *copy = arena_copy(&kept->audit->db.text, bytes_of(text));
   session_needs(kept, copy);
   return copy;
@@ -52,7 +52,7 @@ const char *session_copy(session *kept, const char *text, const char *earlier) {
 
 const char *session_text(session *kept, sqlite3_stmt *row, int column) {
   if (sqlite3_column_type(row, column) == SQLITE_NULL)
-    return NULL;
+    return nullptr;
   const char *copy = arena_copy(&kept->audit->db.text, sql_bytes(row, column));
   session_needs(kept, copy);
   return copy;
@@ -75,7 +75,7 @@ bool session_choose_plan(session *kept, const uint8_t id[PLAN_ID_SIZE]) {
 
 void session_save_run(session *kept, bool finished) {
   const brine_audit *audit = kept->audit;
-  byte_array devices = {0};
+  byte_array devices = {};
   for (size_t i = 0; i < audit->devices.count; i++)
     if ((i > 0 && !array_push(&devices, ',')) ||
         !byte_array_append(&devices, bytes_of(audit->devices.items[i])))

@@ -44,15 +44,15 @@ static sqlite3_stmt *prepared(sql_file *file, const char *text) {
   sql_statement added = {.text = text};
   if (!array_reserve(&file->statements, 1))
     sql_fail(file, "out of memory");
-  else if (checked(file, sqlite3_prepare_v2(file->db, text, -1, &added.prepared, NULL)))
+  else if (checked(file, sqlite3_prepare_v2(file->db, text, -1, &added.prepared, nullptr)))
     file->statements.items[file->statements.count++] = added;
   return added.prepared;
 }
 
 sqlite3_stmt *sql_query(sql_file *file, const char *text, const char *types, ...) {
-  sqlite3_stmt *statement = file->failed ? NULL : prepared(file, text);
+  sqlite3_stmt *statement = file->failed ? nullptr : prepared(file, text);
   if (!statement)
-    return NULL;
+    return nullptr;
   sqlite3_reset(statement);
   va_list values;
   va_start(values, types);
@@ -93,7 +93,7 @@ bool sql_commit(sql_file *file, brine_error *error) {
   if (!file->failed)
     return true;
   if (file->db && !sqlite3_get_autocommit(file->db))
-    sqlite3_exec(file->db, "ROLLBACK", NULL, NULL, NULL);
+    sqlite3_exec(file->db, "ROLLBACK", nullptr, nullptr, nullptr);
   *error = file->failure;
   return false;
 }
@@ -119,7 +119,7 @@ static void check_format(sql_file *file, bool writing) {
     char script[sizeof tables + 128];
     snprintf(script, sizeof script, "BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT;",
              tables, APPLICATION_ID, FORMAT_VERSION);
-    checked(file, sqlite3_exec(file->db, script, NULL, NULL, NULL));
+    checked(file, sqlite3_exec(file->db, script, nullptr, nullptr, nullptr));
   } else if (application != APPLICATION_ID) {
     sql_fail(file, "it is not a Brine session");
   } else if (sql_run(file, "PRAGMA user_version", "") != FORMAT_VERSION) {
@@ -131,7 +131,7 @@ bool sql_open(sql_file *file, const char *path, bool writing, brine_error *error
   *file = (sql_file){.lock_file = -1};
   /* With a folder in front, SQLite cannot take a name for a URI or for ":memory:". */
   if (asprintf(&file->path, "%s%s", path[0] == '/' ? "" : "./", path) < 0) {
-    file->path = NULL;
+    file->path = nullptr;
     return fail_memory(error);
   }
   if (writing)
@@ -139,7 +139,8 @@ bool sql_open(sql_file *file, const char *path, bool writing, brine_error *error
   else if (access(path, R_OK) != 0)
     sql_fail(file, strerror(errno));
   /* A reader may write too, to roll back what a killed run left half done. */
-  if (!file->failed && checked(file, sqlite3_open_v2(file->path, &file->db, SQLITE_OPEN_READWRITE, NULL))) {
+  if (!file->failed &&
+      checked(file, sqlite3_open_v2(file->path, &file->db, SQLITE_OPEN_READWRITE, nullptr))) {
     sqlite3_busy_timeout(file->db, BUSY_MILLISECONDS);
     /* A weak hash's old progress would give its rank away, so deleted rows are overwritten. */
     sql_run(file, "PRAGMA secure_delete = ON", "");
@@ -158,5 +159,5 @@ void sql_close(sql_file *file) {
     close(file->lock_file);
   free(file->statements.items);
   free(file->path);
-  *file = (sql_file){0};
+  *file = (sql_file){};
 }

@@ -21,7 +21,7 @@ SOURCES = [
 ]
 # The outside libraries are installed only for this machine. Their headers serve, and what calls them never runs.
 NEEDS_A_LIBRARY = re.compile(r"_reference|keycloak|prehash|saslprep|apr1")
-FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-DXXH_INLINE_ALL", "-idirafter", "/usr/include"]
+FLAGS = ["-std=gnu23", "-D_GNU_SOURCE", "-DXXH_INLINE_ALL", "-idirafter", "/usr/include"]
 FLAGS += [f"-I{ROOT / folder}" for folder in ("include", "src", ".")]
 
 FAMILIES = {
@@ -41,12 +41,14 @@ def is_cheap(text):
 
 def build_runner(processor, folder):
     machine, instruction_sets = PROCESSORS[processor]
-    compiler = [f"{processor}-linux-gnu-gcc", *FLAGS, *machine]
+    # Debian's cross GCC is too old for C23, but brings the linker and the C library.
+    compiler = ["clang-22", f"--target={processor}-linux-gnu", *FLAGS, *machine]
     subprocess.run([ROOT / "tools/pi.py", folder / "pi.c"], check=True)
-    units = []
+    units, no_ptx = [], folder / "empty.ptx"
+    no_ptx.touch()
     for kernel in sorted(ROOT.glob("kernels/*.c")):
         tables = folder / kernel.name
-        subprocess.run([ROOT / "tools/embed.py", "program", tables, kernel, os.devnull, *instruction_sets], check=True)
+        subprocess.run([ROOT / "tools/embed.py", tables, kernel, no_ptx, *instruction_sets], check=True)
         for name, flags in instruction_sets.items():
             units.append([kernel, "-O2", f"-DKERNEL_TABLE={kernel.stem}_{name}", *flags])
     sources = [file for pattern in SOURCES for file in ROOT.glob(pattern) if not NEEDS_A_LIBRARY.search(file.name)]
@@ -57,7 +59,7 @@ def build_runner(processor, folder):
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(subprocess.check_call, commands))
     linking = ["-static", "-lm", "-Wl,--unresolved-symbols=ignore-all"]
-    subprocess.run([*compiler, *objects, *linking, "-o", folder / "known_answers"], check=True)
+    subprocess.run([f"{processor}-linux-gnu-gcc", *objects, *linking, "-o", folder / "known_answers"], check=True)
     return folder / "known_answers"
 
 

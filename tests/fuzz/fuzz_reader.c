@@ -26,10 +26,10 @@ static void read_and_check(bytes input, const brine_input_options *options) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static const char *const formats[] = {"lines", "csv", "tsv", "psql", "json", "jsonl", "ldif", "sql"};
-  static const char *const fields[] = {NULL, NULL, NULL, "1", "3", "password", "users.email"};
+  static const char *const fields[] = {nullptr, nullptr, nullptr, "1", "3", "password", "users.email"};
   const bytes input = {data, size};
   const uint64_t code = lookup_code(input, 0);
-  read_and_check(input, NULL);
+  read_and_check(input, nullptr);
   read_and_check(input, &(brine_input_options){formats[code % COUNT_OF(formats)],
                                                fields[(code >> 16) % COUNT_OF(fields)],
                                                fields[(code >> 32) % COUNT_OF(fields)]});

@@ -6,7 +6,7 @@
 #include "scheme/spelling.h"
 
 static void check(password_field field) {
-  arena scratch = {0};
+  arena scratch = {};
   const char *law = broken_law(&field, &scratch);
   if (law)
     fprintf(stderr, "broken: %s\n", law);

@@ -17,9 +17,9 @@ static bool add_guesses(guess_block *block, uint32_t count, const char *hex) {
     snprintf(wrong, sizeof wrong, "%u-wrong", i);
     added = guess_block_add(block, bytes_of(wrong));
   }
-  byte_array password = {0};
+  byte_array password = {};
   for (; added && hex[0] && hex[1]; hex += 2)
-    added = array_push(&password, (uint8_t)strtoul((char[]){hex[0], hex[1], '\0'}, NULL, 16));
+    added = array_push(&password, (uint8_t)strtoul((char[]){hex[0], hex[1], '\0'}, nullptr, 16));
   added = added && guess_block_add(block, byte_array_view(&password));
   free(password.items);
   return added;
@@ -37,7 +37,7 @@ static bool try_hash(queue *line, const hash_spec *hash, uint32_t guesses, const
   const uint64_t mark = digest_mark(hash->digest);
   const target wanted = {.hash = hash, .marks = &mark, .mark_count = 1};
   guess_block *block = guess_block_new(BRINE_ORIGIN_WORDLIST);
-  batch work = {0};
+  batch work = {};
   if (!block || !add_guesses(block, guesses, hex) ||
       !array_push(&work.spans, (span){.target = &wanted, .block = block, .count = guesses})) {
     guess_block_release(block);
@@ -53,8 +53,8 @@ static bool try_hash(queue *line, const hash_spec *hash, uint32_t guesses, const
 }
 
 static bool try_lines(queue *line, uint32_t guesses, brine_error *error) {
-  arena scratch = {0};
-  char *text = NULL;
+  arena scratch = {};
+  char *text = nullptr;
   bool working = true;
   for (size_t room = 0; working && getline(&text, &room, stdin) > 0;) {
     bytes hex = bytes_of(text);
@@ -62,7 +62,7 @@ static bool try_lines(queue *line, uint32_t guesses, brine_error *error) {
     parsed_field parsed;
     working = (hex.data && scheme_parse(&field, &scratch, &parsed) && parsed.kind == FIELD_HASH) ||
               fail(error, "cannot read %s", text);
-    parsed.hash.prepare = NULL;
+    parsed.hash.prepare = nullptr;
     working = working && try_hash(line, &parsed.hash, guesses, (const char *)hex.data, error);
   }
   free(text);
@@ -72,11 +72,11 @@ static bool try_lines(queue *line, uint32_t guesses, brine_error *error) {
 
 int main(int argc, char **argv) {
   brine_error error = {"usage: known_answers DEVICE GUESSES"};
-  device_choice choice = {0};
-  queue *line = NULL;
+  device_choice choice = {};
+  queue *line = nullptr;
   if (argc == 3 && devices_choose(argv[1], 1, false, &choice, &error))
     line = queue_open(choice.devices.items[choice.devices.count - 1], &error);
-  const bool done = line && try_lines(line, (uint32_t)strtoul(argv[2], NULL, 10), &error);
+  const bool done = line && try_lines(line, (uint32_t)strtoul(argv[2], nullptr, 10), &error);
   if (!done)
     fprintf(stderr, "%s\n", error.message);
   queue_close(line);

@@ -12,7 +12,6 @@
 #include <CL/cl_layer.h>
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +25,7 @@ static cl_int planned_status(const char *call) {
     return CL_SUCCESS;
   char *rest;
   const long status = strtol(plan + strlen(call), &rest, 10);
-  return calls++ < strtol(rest, NULL, 10) ? CL_SUCCESS : (cl_int)status;
+  return calls++ < strtol(rest, nullptr, 10) ? CL_SUCCESS : (cl_int)status;
 }
 
 static cl_int answer(const void *data, size_t size, size_t room, void *out, size_t *size_out) {
@@ -42,8 +41,8 @@ static cl_int answer(const void *data, size_t size, size_t room, void *out, size
 static const char *planned_answer(const char *variable, cl_device_info question) {
   char key[16];
   snprintf(key, sizeof key, "%#x=", question);
-  const char *plan = getenv(variable), *found = plan ? strstr(plan, key) : NULL;
-  return found ? found + strlen(key) : NULL;
+  const char *plan = getenv(variable), *found = plan ? strstr(plan, key) : nullptr;
+  return found ? found + strlen(key) : nullptr;
 }
 
 static cl_int get_device_info(cl_device_id device, cl_device_info question, size_t room, void *out,
@@ -52,7 +51,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info question, size
   if (text)
     return answer(text, strlen(text) + 1, room, out, size);
   if (number)
-    return answer(&(cl_ulong){strtoull(number, NULL, 0)}, sizeof(cl_ulong), room, out, size);
+    return answer(&(cl_ulong){strtoull(number, nullptr, 0)}, sizeof(cl_ulong), room, out, size);
   if (question == CL_DEVICE_TYPE)
     return answer(&(cl_device_type){CL_DEVICE_TYPE_GPU}, sizeof(cl_device_type), room, out, size);
   return driver.clGetDeviceInfo(device, question, room, out, size);
@@ -75,7 +74,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  void (*notify)(const char *, const void *, size_t, void *), void *data,
                                  cl_int *status) {
   *status = planned_status("clCreateContext");
-  return *status ? NULL : driver.clCreateContext(properties, count, devices, notify, data, status);
+  return *status ? nullptr : driver.clCreateContext(properties, count, devices, notify, data, status);
 }
 
 static cl_program create_from_source(cl_context context, cl_uint count, const char **texts,
@@ -88,7 +87,7 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
                                      const size_t *sizes, const unsigned char **binaries, cl_int *statuses,
                                      cl_int *status) {
   return planned_status("clCreateProgramWithBinary")
-             ? NULL
+             ? nullptr
              : driver.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, status);
 }
 
@@ -101,8 +100,8 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
 static bool has_room_for(cl_mem buffer) {
   const char *room = getenv("MOCK_ROOM");
   size_t size = 0;
-  driver.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
-  return !room || size <= strtoull(room, NULL, 10);
+  driver.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, nullptr);
+  return !room || size <= strtoull(room, nullptr, 10);
 }
 
 static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -132,7 +131,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
 /* "kernel" fails as a fault on the device does: in its event, once it has run. */
 static cl_int get_event_info(cl_event event, cl_event_info question, size_t room, void *out, size_t *size) {
   cl_command_type type = 0;
-  driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+  driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
   const cl_int status = driver.clGetEventInfo(event, question, room, out, size);
   if (type == CL_COMMAND_NDRANGE_KERNEL && *(cl_int *)out == CL_COMPLETE)
     *(cl_int *)out = planned_status("kernel");
@@ -149,7 +148,7 @@ cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *p
 
 cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint *num_entries_ret,
                    const cl_icd_dispatch **layer_dispatch_ret) {
-  answer(target_dispatch, num_entries * sizeof(void *), sizeof driver, &driver, NULL);
+  answer(target_dispatch, num_entries * sizeof(void *), sizeof driver, &driver, nullptr);
   mock = driver;
   mock.clGetDeviceIDs = get_device_ids;
   mock.clGetDeviceInfo = get_device_info;

@@ -19,7 +19,7 @@ int crypto_generichash_blake2b_init(crypto_generichash_blake2b_state *state, con
                                     const size_t keylen, const size_t outlen) {
   (void)key, (void)keylen;
   hasher *self = (hasher *)state;
-  *self = (hasher){0};
+  *self = (hasher){};
   blake2b_start(self->chain, outlen);
   return 0;
 }

@@ -93,13 +93,13 @@ void trial_free(trial *t) {
   guess_block_release(t->guesses);
   free(t->hashes.items);
   arena_free(&t->memory);
-  *t = (trial){0};
+  *t = (trial){};
 }
 
 static int test_on(const char *name, const struct CMUnitTest *tests, size_t count) {
   device_choice choice;
   brine_error error;
-  queue *line = NULL;
+  queue *line = nullptr;
   if (devices_choose(name, 1, false, &choice, &error))
     line = queue_open(choice.devices.items[choice.devices.count - 1], &error);
   int failures = 1;
@@ -110,7 +110,7 @@ static int test_on(const char *name, const struct CMUnitTest *tests, size_t coun
       copies[i].initial_state = line;
     }
     print_message("On %s:\n", name);
-    failures = _cmocka_run_group_tests(name, copies, count, NULL, NULL);
+    failures = _cmocka_run_group_tests(name, copies, count, nullptr, nullptr);
     free(copies);
   } else {
     print_error("%s: %s\n", name, error.message);
@@ -131,7 +131,7 @@ static void needs_cuda(void **state) {
 }
 
 int test_on_every_device(const struct CMUnitTest *tests, size_t count) {
-  byte_array names = {0};
+  byte_array names = {};
   brine_error error;
   const char *asked = getenv("BRINE_TEST_DEVICES");
   assert_true(asked ? byte_array_append(&names, bytes_of(asked))
@@ -142,7 +142,7 @@ int test_on_every_device(const struct CMUnitTest *tests, size_t count) {
   char *rest = (char *)names.items;
   if (!strstr(rest, "cuda")) {
     const struct CMUnitTest skipped[] = {cmocka_unit_test(needs_cuda)};
-    failures += cmocka_run_group_tests(skipped, NULL, NULL);
+    failures += cmocka_run_group_tests(skipped, nullptr, nullptr);
   }
   for (const char *name; (name = strtok_r(rest, " ", &rest));)
     failures += test_on(name, tests, count);

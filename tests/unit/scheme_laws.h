@@ -43,14 +43,15 @@ static inline const char *broken_law(const password_field *field, arena *scratch
   arena_reset(scratch);
   if (!scheme_parse(field, scratch, &parsed))
     return "parsing needs little memory";
-  if ((parsed.kind == FIELD_UNSUPPORTED || parsed.kind == FIELD_MALFORMED) != (parsed.reason != NULL))
+  if ((parsed.kind == FIELD_UNSUPPORTED || parsed.kind == FIELD_MALFORMED) != (parsed.reason != nullptr))
     return "exactly the unsupported and the malformed have a reason";
   const hash_likeness likeness = field->form == FORM_TEXT ? scheme_likeness(field->parts[0]) : LIKE_HASH;
   if (parsed.kind != FIELD_HASH)
-    return NULL;
+    return nullptr;
   if (likeness != LIKE_HASH && likeness != LIKE_MAYBE)
     return "a hash looks like one";
   if (!parsed.scheme || !is_computable(&parsed.hash))
     return "a hash is within its algorithm's bounds";
-  return library_takes_if_cheap(&parsed.hash) ? NULL : "libxcrypt takes every setting that the parser does";
+  return library_takes_if_cheap(&parsed.hash) ? nullptr
+                                              : "libxcrypt takes every setting that the parser does";
 }

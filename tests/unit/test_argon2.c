@@ -18,7 +18,7 @@ static hash_spec spec_of(uint8_t variant, uint32_t memory_kib, uint32_t passes, 
 
 /* Plants every one of `count` guesses, so that each place in memory has to be right. */
 static void plant_all(queue *line, hash_spec spec, uint32_t count) {
-  trial t = {0};
+  trial t = {};
   for (uint32_t i = 0; i < count; i++)
     trial_plant(&t, spec, trial_guess(&t, (bytes){(const uint8_t *)&i, sizeof i}));
   trial_run(&t, line);
@@ -61,7 +61,7 @@ static void random_hashes_agree_with_libargon2(void **line) {
   uint64_t seed = 9106;
   uint8_t secret[300], password[300], salt[300], data[300];
   for (int round = 0; round < 12; round++) {
-    trial t = {.secret = round % 2 ? random_text(&seed, secret, 1) : (bytes){0}};
+    trial t = {.secret = round % 2 ? random_text(&seed, secret, 1) : (bytes){}};
     const uint32_t guesses = 1 + random_below(&seed, 3);
     while (trial_guess(&t, random_text(&seed, password, 0)) + 1 < guesses)
       continue;
@@ -72,7 +72,7 @@ static void random_hashes_agree_with_libargon2(void **line) {
       spec.version = random_below(&seed, 2) ? 19 : 16;
       for (int account = 0; account < 2; account++) {
         spec.salt = random_text(&seed, salt, 8);
-        spec.extra = account ? random_text(&seed, data, 1) : (bytes){0};
+        spec.extra = account ? random_text(&seed, data, 1) : (bytes){};
         spec.digest.size = 4 + random_below(&seed, 100);
         trial_plant(&t, spec, random_below(&seed, guesses));
       }
@@ -87,7 +87,7 @@ static void tags_and_passwords_of_every_length_are_found(void **line) {
   static const size_t tag_sizes[] = {4, 7, 8, 9, 63, 64, 65, 1024};
   static const uint8_t zeros[GUESS_MAX_SIZE];
   static const size_t password_sizes[] = {0, 1, 78, 79, 80, sizeof zeros};
-  trial t = {0};
+  trial t = {};
   hash_spec spec = spec_of(ARGON2_ID, 8, 1, 1);
   for (size_t i = 0; i < COUNT_OF(password_sizes); i++) {
     const uint32_t guess = trial_guess(&t, (bytes){zeros, password_sizes[i]});
@@ -173,7 +173,7 @@ static queue_status status_of_one_hash(queue *line, hash_spec spec) {
   const uint64_t mark = 0;
   const target against = {.hash = &spec, .marks = &mark, .mark_count = 1};
   guess_block *guesses = guess_block_new(BRINE_ORIGIN_WORDLIST);
-  batch work = {0};
+  batch work = {};
   assert_true(guess_block_add(guesses, bytes_of("guess")));
   assert_true(array_push(&work.spans, (span){.target = &against, .block = guesses, .count = 1}));
   queue_begin(line, 0);
@@ -252,5 +252,6 @@ int main(void) {
       cmocka_unit_test_setup_teardown(small_buffers_are_filled_in_parts_and_in_turns, save_traits,
                                       restore_traits),
   };
-  return cmocka_run_group_tests(planning, NULL, NULL) + test_on_every_device(hashing, COUNT_OF(hashing));
+  return cmocka_run_group_tests(planning, nullptr, nullptr) +
+         test_on_every_device(hashing, COUNT_OF(hashing));
 }

@@ -5,7 +5,7 @@
 
 static void lookup_finds_every_position_of_a_shared_code(void **state) {
   (void)state;
-  lookup table = {0};
+  lookup table = {};
   for (uint32_t i = 0; i < 3000; i++)
     assert_true(lookup_add(&table, (i % 1000) * 0x9e3779b9ULL, i));
   for (uint32_t key = 0; key < 1100; key++) {
@@ -19,7 +19,7 @@ static void lookup_finds_every_position_of_a_shared_code(void **state) {
 
 static void arena_keeps_earlier_strings_as_it_grows(void **state) {
   (void)state;
-  arena memory = {0};
+  arena memory = {};
   const char *first = arena_copy(&memory, bytes_of("first"));
   for (size_t size = 1; size < 1000000; size *= 3)
     memset(arena_take(&memory, size), 'x', size);
@@ -42,5 +42,5 @@ int main(void) {
       cmocka_unit_test(arena_keeps_earlier_strings_as_it_grows),
       cmocka_unit_test(split_tells_an_empty_rest_from_none),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

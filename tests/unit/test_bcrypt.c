@@ -26,7 +26,7 @@ static void every_lane_of_a_shared_salt_finds_its_password(void **line) {
   uint64_t seed = 1;
   uint8_t salt[16];
   const hash_spec spec = random_spec(&seed, salt, BCRYPT_2B, 4);
-  trial t = {0};
+  trial t = {};
   for (size_t size = 0; size < 77; size++)
     trial_plant(&t, spec, add_random_guess(&t, &seed, size));
   trial_run(&t, *line);
@@ -37,7 +37,7 @@ static void every_lane_of_a_shared_salt_finds_its_password(void **line) {
 static void variants_share_a_batch(void **line) {
   static const size_t sizes[] = {0, 3, 71, 72, 73, 255, 300};
   uint64_t seed = 2;
-  trial t = {0};
+  trial t = {};
   for (size_t i = 0; i < COUNT_OF(sizes); i++)
     add_random_guess(&t, &seed, sizes[i]);
   for (unsigned variant = BCRYPT_2B; variant <= BCRYPT_2; variant++) {
@@ -55,7 +55,7 @@ static void all_readings_of_2a_are_found(void **line) {
   uint64_t seed = 3;
   uint8_t salt[16], digest[23];
   hash_spec spec = random_spec(&seed, salt, BCRYPT_2A, 4);
-  trial t = {0};
+  trial t = {};
   trial_guess(&t, bytes_of("\xff\xff\xa3"));
   add_random_guess(&t, &seed, 255);
   add_random_guess(&t, &seed, 260);
@@ -77,7 +77,7 @@ static void states_survive_between_launches(void **line) {
   uint64_t seed = 4;
   uint8_t salt[16];
   const hash_spec spec = random_spec(&seed, salt, BCRYPT_2B, 9);
-  trial t = {0};
+  trial t = {};
   for (size_t i = 0; i < 7; i++)
     add_random_guess(&t, &seed, 8);
   trial_plant(&t, spec, 0);
@@ -90,14 +90,14 @@ static void states_survive_between_launches(void **line) {
 static void random_passwords_agree_with_libxcrypt(void **line) {
   static const char *const prefixes[] = {"$2a$", "$2b$", "$2x$", "$2y$"};
   uint64_t seed = 5;
-  trial t = {0};
+  trial t = {};
   for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
     for (size_t n = 0; n < 6; n++) {
-      char password[12] = {0}, setting[40];
+      char password[12] = {}, setting[40];
       for (size_t j = random_below(&seed, sizeof password); j-- > 0;)
         password[j] = "\xff\xff\xff\xa3z"[random_below(&seed, 5)];
       snprintf(setting, sizeof setting, "%s04$abcdefghijklmnopqrstuu", prefixes[i]);
-      struct crypt_data room = {0};
+      struct crypt_data room = {};
       parsed_field parsed;
       assert_true(scheme_parse(&(password_field){.parts = {bytes_of(crypt_r(password, setting, &room))}},
                                &t.memory, &parsed));

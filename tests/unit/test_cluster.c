@@ -62,7 +62,7 @@ static void spare_ranks_share_the_least_used_card(void **state) {
 static void sharers_together_take_less_than_all_memory(void **state) {
   (void)state;
   static const device_driver driver;
-  device_list list = {0};
+  device_list list = {};
   device *unit = device_add(&list, &driver);
   unit->traits = (device_traits){.memory = 9 * GIB, .largest_buffer = 9 * GIB, .threads = 8};
   share_apply(unit, (device_share){.sharers = 3, .threads = 2});
@@ -91,7 +91,7 @@ static void make_targets(uint64_t *seed) {
                             .iterations = (uint32_t)random_next(seed),
                             .memory_kib = (uint32_t)random_next(seed),
                             .lanes = (uint32_t)random_next(seed),
-                            .prepare = i % 3 ? NULL : &wordpress_step,
+                            .prepare = i % 3 ? nullptr : &wordpress_step,
                             .salt = {noise + i, i},
                             .extra = {noise + 2 * i, i % 5},
                             .digest = {noise, 8 + i}};
@@ -138,7 +138,7 @@ static void return_results(batch *there, batch *here) {
     assert_true(
         array_push(&there->matches, (match){{i, part->first + part->count - 1}, i % 3, marks[i % 7]}));
   }
-  message back = {0};
+  message back = {};
   parcel_pack_results(there, &back);
   assert_true(parcel_unpack_results(&back, here));
   message_free(&back);
@@ -157,13 +157,13 @@ static void batches_and_results_survive_the_journey(void **state) {
   (void)state;
   uint64_t seed = 1;
   make_targets(&seed);
-  sent_targets sent = {0};
-  kept_targets kept = {0};
+  sent_targets sent = {};
+  kept_targets kept = {};
   for (unsigned round = 0; round < 300; round++) {
     batch work = {.secret = {noise, round % 20}};
     for (uint32_t blocks = 1 + random_below(&seed, 4); blocks > 0; blocks--)
       add_random_spans(&seed, &work);
-    message wire = {0};
+    message wire = {};
     parcel arrived;
     parcel_pack(&work, &sent, &wire);
     assert_true(parcel_unpack(&wire, &kept, &arrived));
@@ -185,15 +185,15 @@ static void a_cut_parcel_is_refused(void **state) {
   (void)state;
   uint64_t seed = 2;
   make_targets(&seed);
-  batch work = {0};
+  batch work = {};
   for (unsigned i = 0; i < 6; i++)
     add_random_spans(&seed, &work);
-  sent_targets sent = {0};
-  message whole = {0};
+  sent_targets sent = {};
+  message whole = {};
   parcel_pack(&work, &sent, &whole);
   for (size_t size = 0; size < whole.data.count; size += MESSAGE_WORD) {
-    message cut = {0};
-    kept_targets kept = {0};
+    message cut = {};
+    kept_targets kept = {};
     parcel arrived;
     message_put(&cut, whole.data.items, size);
     assert_false(parcel_unpack(&cut, &kept, &arrived));
@@ -215,5 +215,5 @@ int main(void) {
       cmocka_unit_test(batches_and_results_survive_the_journey),
       cmocka_unit_test(a_cut_parcel_is_refused),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

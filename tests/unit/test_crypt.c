@@ -37,7 +37,7 @@ static hash_spec parsed_hash(const char *text, arena *memory) {
 }
 
 static hash_spec library_hash(const char *setting, const char *password, arena *memory) {
-  struct crypt_data room = {0};
+  struct crypt_data room = {};
   if (!crypt_rn(password, setting, &room, sizeof room))
     fail_msg("libxcrypt refuses %s", setting);
   return parsed_hash(room.output, memory);
@@ -45,7 +45,7 @@ static hash_spec library_hash(const char *setting, const char *password, arena *
 
 static void finds_planted_passwords_in_a_mixed_batch(void **line) {
   static const char *const passwords[] = {"", "tulip7", "p\xe4ss w\xc3\xb6rd"};
-  trial t = {0};
+  trial t = {};
   for (uint32_t i = 0; i < COUNT_OF(passwords); i++) {
     trial_guess(&t, bytes_of(passwords[i]));
     for (size_t j = 0; j < COUNT_OF(settings); j++)
@@ -57,9 +57,9 @@ static void finds_planted_passwords_in_a_mixed_batch(void **line) {
 }
 
 static void refused_guesses_neither_match_nor_count(void **line) {
-  char longest[CRYPT_MAX_PASSPHRASE_SIZE + 1] = {0};
+  char longest[CRYPT_MAX_PASSPHRASE_SIZE + 1] = {};
   memset(longest, 'a', CRYPT_MAX_PASSPHRASE_SIZE);
-  trial t = {0};
+  trial t = {};
   trial_guess(&t, (bytes)BYTES_LITERAL("tulip7\0x"));
   trial_guess(&t, bytes_of(longest));
   trial_expect(&t, library_hash("$1$salt", "tulip7", &t.memory), trial_guess(&t, bytes_of("tulip7")));
@@ -70,7 +70,7 @@ static void refused_guesses_neither_match_nor_count(void **line) {
 }
 
 static void assert_parser_agrees(const char *setting, arena *memory) {
-  struct crypt_data room = {0};
+  struct crypt_data room = {};
   const bool computed = crypt_rn("", setting, &room, sizeof room);
   char text[128];
   snprintf(text, sizeof text, "%s$%043d", setting, 0);
@@ -86,7 +86,7 @@ static void the_parser_takes_just_the_settings_that_the_library_does(void **line
   static const char *const options[] = {"",   ".",  "..",  "./", ".0", ".5",
                                         "/.", "/0", "0..", "1.", "5.", "..."};
   static const char *const salts[] = {"", ".", "z/", "z2", "zzD", "zzE", "zzzz", "zzzz.", "a-"};
-  arena memory = {0};
+  arena memory = {};
   char setting[64];
   for (const char *n = "./0123"; *n; n++) {
     for (const char *flavour = "./0ij"; *flavour; flavour++)
@@ -107,12 +107,12 @@ static void the_parser_takes_just_the_settings_that_the_library_does(void **line
 }
 
 static void a_failed_call_refuses_the_batch(void **line) {
-  arena memory = {0};
+  arena memory = {};
   hash_spec hash = library_hash("$y$j65$salt", "tulip7", &memory);
   hash.salt = bytes_of("$y$jSz.....$salt$"); /* more memory than there are addresses */
   const uint64_t mark = 0;
   guess_block *guesses = guess_block_new(BRINE_ORIGIN_WORDLIST);
-  batch work = {0};
+  batch work = {};
   const target against = {.hash = &hash, .marks = &mark, .mark_count = 1};
   assert_true(guess_block_add(guesses, bytes_of("tulip7")));
   assert_true(array_push(&work.spans, (span){.target = &against, .block = guesses, .count = 1}));
@@ -126,7 +126,7 @@ static void a_failed_call_refuses_the_batch(void **line) {
 }
 
 static void classes_and_shapes_follow_the_cost(void **line) {
-  arena memory = {0};
+  arena memory = {};
   const hash_spec small = library_hash("$y$j75$salt", "", &memory),
                   same = library_hash("$y$j75$tlas", "", &memory);
   const hash_spec slower = library_hash("$y$j75/.$salt", "", &memory);

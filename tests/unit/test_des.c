@@ -66,7 +66,7 @@ static void run_and_count(trial *t, queue *line, uint64_t evaluations) {
 static void every_slice(void **state) {
   enum { GUESSES = 1100 };
   for (int by_mask = 0; by_mask < 2; by_mask++) {
-    trial t = {0};
+    trial t = {};
     if (by_mask)
       use_mask(&t, "aaaa", 95 * 1234, 95 * 32);
     else
@@ -85,7 +85,7 @@ static void hashes_on_a_salt(void **state) {
   const uint32_t counts[] = {1, 2, 16, 17, 1000}, guesses = 4000;
   uint64_t seed = 1;
   for (int by_mask = 0; by_mask < 2; by_mask++) {
-    trial t = {0};
+    trial t = {};
     if (by_mask)
       use_mask(&t, "aaaaaaaa", random_next(&seed) >> 12, guesses);
     else
@@ -98,7 +98,7 @@ static void hashes_on_a_salt(void **state) {
 }
 
 static void every_salt(void **state) {
-  trial t = {0};
+  trial t = {};
   uint64_t seed = 2;
   for (size_t size = 0; size <= 12; size++)
     add_random_guess(&t, &seed, size);
@@ -110,7 +110,7 @@ static void every_salt(void **state) {
 static void equal_neighbours_are_computed_once(void **state) {
   const char *guesses[] = {"first",       "password", "password1", "password22",
                            "p\xe1ssword", "last",     "last\x80",  "first"};
-  trial t = {0};
+  trial t = {};
   for (uint32_t i = 0; i < COUNT_OF(guesses); i++)
     trial_plant(&t, descrypt(&t, i % 2), trial_guess(&t, bytes_of(guesses[i])));
   run_and_count(&t, *state, 2 * 4);
@@ -118,7 +118,7 @@ static void equal_neighbours_are_computed_once(void **state) {
 
 /* To the kernel a NUL is like 0x80, but crypt(3) would stop at it. */
 static void nul_never_matches(void **state) {
-  trial t = {0};
+  trial t = {};
   trial_guess(&t, (bytes)BYTES_LITERAL("a\0b"));
   trial_plant(&t, descrypt(&t, 7), trial_guess(&t, bytes_of("a\200b")));
   trial_guess(&t, (bytes)BYTES_LITERAL("a\0b"));
@@ -152,7 +152,7 @@ static void masks(void **state) {
                 {"WORD", 0, 1}};
   uint64_t seed = 3;
   for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-    trial t = {0};
+    trial t = {};
     const uint32_t count = ranges[i].count, salts = count > 100000 ? 1 : 3;
     use_mask(&t, ranges[i].places, ranges[i].first, count);
     for (uint32_t j = 0; j < 300; j++)
@@ -163,7 +163,7 @@ static void masks(void **state) {
 }
 
 static void masks_longer_than_the_key(void **state) {
-  trial t = {0};
+  trial t = {};
   use_mask(&t, "SUMMERdddd", 250, 9000);
   for (uint32_t guess = 0; guess < 100; guess++)
     trial_plant(&t, descrypt(&t, 99), guess);
@@ -184,7 +184,7 @@ static void masks_longer_than_the_key(void **state) {
 /* More hits than the first buffer holds, from more keys than one table does. */
 static void a_flood_of_hits(void **state) {
   enum { GUESSES = 300000 };
-  trial t = {0};
+  trial t = {};
   for (uint32_t i = 0; i < GUESSES; i++)
     trial_guess(&t, bytes_of(i % 4 == 3 ? "weak" : i % 2 ? "odd" : "even"));
   for (uint32_t guess = 3; guess < GUESSES; guess += 4 * 3571)
@@ -195,7 +195,7 @@ static void a_flood_of_hits(void **state) {
 
 static void several_passes(void **state) {
   enum { GUESSES = 4600000 };
-  trial t = {0};
+  trial t = {};
   use_mask(&t, "llllllXYZ", 77, GUESSES);
   for (uint32_t guess = 0; guess < GUESSES; guess += 1 << 17) {
     trial_plant(&t, spec_of(&t, DES_BSDI, 1, 0x123456), guess);
@@ -208,7 +208,7 @@ static void bsdi_salts_and_lengths(void **state) {
   const uint32_t counts[] = {1, 2, 25, 726};
   uint64_t seed = 4;
   for (size_t i = 0; i < COUNT_OF(counts); i++) {
-    trial t = {0};
+    trial t = {};
     for (size_t size = 0; size < 512; size += size < 40 ? 1 : 157)
       add_random_guess(&t, &seed, size);
     const uint32_t guesses = t.guesses->count;
@@ -222,7 +222,7 @@ static void bsdi_salts_and_lengths(void **state) {
 }
 
 static void bsdi_folds_in_every_slice(void **state) {
-  trial t = {0};
+  trial t = {};
   uint64_t seed = 5;
   for (uint32_t guess = 0; guess < 600; guess++) {
     add_random_guess(&t, &seed, 4 + random_below(&seed, 24));
@@ -235,7 +235,7 @@ static void bsdi_folds_in_every_slice(void **state) {
 }
 
 static void bsdi_over_several_launches(void **state) {
-  trial t = {0};
+  trial t = {};
   add_numbered_guesses(&t, 40);
   const uint32_t count = queue_traits(*state)->is_gpu ? 26001 : 160001;
   trial_plant(&t, spec_of(&t, DES_BSDI, count, 0x800001), 39);

@@ -32,7 +32,7 @@ static word lut3(word a, word b, word c, unsigned table) {
 #define des_sbox_7 PREFIXED(7)
 #define des_sbox_8 PREFIXED(8)
 #define CIRCUITS                                                                                             \
-  { des_sbox_1, des_sbox_2, des_sbox_3, des_sbox_4, des_sbox_5, des_sbox_6, des_sbox_7, des_sbox_8 }
+  {des_sbox_1, des_sbox_2, des_sbox_3, des_sbox_4, des_sbox_5, des_sbox_6, des_sbox_7, des_sbox_8}
 
 #define PREFIXED(number) lut3_##number
 #include "kernels/des_gates_lut3.h"
@@ -102,7 +102,7 @@ static const uint8_t sboxes[8][4][16] = {
 };
 
 static void check_circuit(circuit *compute, unsigned sbox, uint64_t seed) {
-  word x[6] = {0};
+  word x[6] = {};
   for (unsigned input = 0; input < 64; input++)
     for (unsigned i = 0; i < 6; i++)
       x[i] |= (word)(input >> (5 - i) & 1) << input;
@@ -150,5 +150,5 @@ int main(void) {
       cmocka_unit_test(logic_circuits_match_the_standard),
       cmocka_unit_test(select_circuits_match_the_standard),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

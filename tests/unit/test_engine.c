@@ -64,10 +64,10 @@ static void keep_message(void *context, const char *line) {
 /* Account i has the password that the mask ?d?d gives at rank 20 i + 1; the last has none of them. */
 static brine_audit *read_accounts(void) {
   char text[ACCOUNTS * 80] = "";
-  arena scratch = {0};
+  arena scratch = {};
   for (unsigned i = 0; i < ACCOUNTS; i++) {
     char password[8], setting[32];
-    struct crypt_data room = {0};
+    struct crypt_data room = {};
     snprintf(password, sizeof password, "0%u", 2 * i);
     snprintf(setting, sizeof setting, "$2b$04$abcdefghijklmnopqrst%uu", i);
     const char *hash = crypt_r(password, setting, &room);
@@ -80,7 +80,7 @@ static brine_audit *read_accounts(void) {
   arena_free(&scratch);
   brine_error error;
   brine_audit *audit = brine_new(&error);
-  assert_true(brine_read_memory(audit, "accounts", text, strlen(text), NULL, &error));
+  assert_true(brine_read_memory(audit, "accounts", text, strlen(text), nullptr, &error));
   return audit;
 }
 
@@ -94,9 +94,9 @@ static brine_audit *audit_with(fault kind, const char *devices, bool expect_succ
                                      .threads = 1,
                                      .reveal = true,
                                      .on_message = keep_message};
-  brine_error error = {0};
+  brine_error error = {};
   assert_int_equal(run_on(audit, &options, with_faulty_device, &error), expect_success);
-  keep_message(NULL, error.message);
+  keep_message(nullptr, error.message);
   assert_non_null(strstr(rig.messages, "faulty:0"));
   return audit;
 }
@@ -116,7 +116,7 @@ static void assert_none_survived(brine_audit *audit) {
 
 static void a_device_that_misses_is_dropped_before_real_work(void **state) {
   (void)state;
-  brine_audit *audit = audit_with(FAULT_MISSES, NULL, true);
+  brine_audit *audit = audit_with(FAULT_MISSES, nullptr, true);
   assert_int_equal(rig.launches, 1);
   assert_non_null(strstr(rig.messages, "planted"));
   assert_right_verdicts(audit);
@@ -131,7 +131,7 @@ static void the_run_fails_when_the_last_named_device_is_dropped(void **state) {
 
 static void a_dead_devices_batch_is_redone_by_another(void **state) {
   (void)state;
-  brine_audit *audit = audit_with(FAULT_DIES, NULL, true);
+  brine_audit *audit = audit_with(FAULT_DIES, nullptr, true);
   assert_non_null(strstr(rig.messages, "fell off the bus"));
   assert_right_verdicts(audit);
 }
@@ -145,7 +145,7 @@ static void a_dead_devices_batch_that_none_redoes_has_not_survived(void **state)
 
 static void a_false_hit_is_not_reported_and_voids_the_devices_work(void **state) {
   (void)state;
-  brine_audit *audit = audit_with(FAULT_LIES, NULL, true);
+  brine_audit *audit = audit_with(FAULT_LIES, nullptr, true);
   assert_non_null(strstr(rig.messages, "does not confirm"));
   assert_none_survived(audit);
   assert_int_equal(brine_get_account(audit, 1).verdict, BRINE_UNTESTED);
@@ -153,23 +153,23 @@ static void a_false_hit_is_not_reported_and_voids_the_devices_work(void **state)
 }
 
 static void *borrow_sixty(void *unit) {
-  loan taken = {0};
+  loan taken = {};
   const bool lent = loan_take(unit, 0, 60, &taken);
   loan_repay(unit, &taken);
-  return lent ? unit : NULL;
+  return lent ? unit : nullptr;
 }
 
 static void a_small_loan_passes_a_large_one_that_waits(void **state) {
   (void)state;
-  device_list list = {0};
+  device_list list = {};
   static const device_driver no_driver;
   device *unit = device_add(&list, &no_driver);
   assert_non_null(unit);
   unit->traits.memory = 100;
-  loan endless = {0}, small = {0};
+  loan endless = {}, small = {};
   assert_true(loan_take(unit, 0, 60, &endless));
   pthread_t waiter;
-  assert_int_equal(pthread_create(&waiter, NULL, borrow_sixty, unit), 0);
+  assert_int_equal(pthread_create(&waiter, nullptr, borrow_sixty, unit), 0);
   pthread_mutex_lock(&unit->lock);
   while (unit->loans.drawn < 2)
     device_await(unit);
@@ -201,7 +201,7 @@ static queue_outcome note_first_batch(device *unit, uint64_t kind, batch *work) 
                       digest);
     batch_check(work, (pair_id){0, guess}, 0, digest_mark((bytes){digest, sizeof digest}));
   }
-  return (queue_outcome){0};
+  return (queue_outcome){};
 }
 
 static bool with_large_gpu(const char *names, unsigned threads, bool want_gpu, device_choice *choice,
@@ -221,7 +221,7 @@ static void assert_first_batch_within(uint64_t most, const byte_array *accounts,
   memset(&rig, 0, sizeof rig);
   brine_error error;
   brine_audit *audit = brine_new(&error);
-  assert_true(brine_read_memory(audit, "accounts", accounts->items, accounts->count, NULL, &error));
+  assert_true(brine_read_memory(audit, "accounts", accounts->items, accounts->count, nullptr, &error));
   const brine_run_options options = {.guesses = guesses, .devices = "faulty", .threads = 1};
   assert_false(run_on(audit, &options, with_large_gpu, &error));
   assert_in_range(rig.batch_pairs, 1, most);
@@ -231,13 +231,13 @@ static void assert_first_batch_within(uint64_t most, const byte_array *accounts,
 /* In each case some 30 million guesses would fit in one batch. */
 static void a_fast_device_does_not_wait_for_a_full_batch_of_text(void **state) {
   (void)state;
-  byte_array accounts = {0};
+  byte_array accounts = {};
   for (unsigned i = 0; i < 20000; i++) {
     char line[64];
     snprintf(line, sizeof line, "ada%u.quorvane:abMade%06uE\n", i, i);
     assert_true(byte_array_append(&accounts, bytes_of(line)));
   }
-  assert_first_batch_within(2000000, &accounts, (brine_guess_options){0});
+  assert_first_batch_within(2000000, &accounts, (brine_guess_options){});
   const char *mask = "?d?d?d?w";
   const brine_guess_options hybrid = {.masks = {&mask, 1}};
   assert_first_batch_within(2000000, &accounts, hybrid);
@@ -249,7 +249,7 @@ static void a_fast_device_does_not_wait_for_a_full_batch_of_text(void **state) {
 #define SPELLING_THREADS 4
 
 static bool counting_allocate(device *unit, size_t size, device_memory *memory) {
-  static _Thread_local unsigned thread_number;
+  static thread_local unsigned thread_number;
   if (!thread_number)
     thread_number = ++rig.threads;
   return thread_number <= rig.threads_with_room && rig.real.allocate(unit, size, memory);
@@ -277,19 +277,22 @@ static void audit_on_hungry_device(unsigned threads_with_room) {
   memset(&rig, 0, sizeof rig);
   rig.threads_with_room = threads_with_room;
   char words[] = "/tmp/brine-words-XXXXXX", text[ACCOUNTS * 16] = "";
-  FILE *file = fdopen(mkstemp(words), "w");
+  const int descriptor = mkstemp(words);
+  assert_true(descriptor >= 0);
+  FILE *file = fdopen(descriptor, "w");
+  assert_non_null(file);
   for (unsigned i = 0; i < 10000; i++)
     fprintf(file, "w%u\n", i);
   fclose(file);
   for (unsigned i = 0; i < ACCOUNTS; i++) {
     char password[16];
-    struct crypt_data room = {0};
+    struct crypt_data room = {};
     snprintf(password, sizeof password, "%u00w%u", i, 1111 * i);
     snprintf(text + strlen(text), sizeof text - strlen(text), "%s\n", crypt_r(password, "ab", &room));
   }
   brine_error error;
   brine_audit *audit = brine_new(&error);
-  assert_true(brine_read_memory(audit, "accounts", text, strlen(text), NULL, &error));
+  assert_true(brine_read_memory(audit, "accounts", text, strlen(text), nullptr, &error));
   const brine_run_options options = {
       .guesses = {.wordlists = {(const char *[]){words}, 1}, .masks = {(const char *[]){"?d?d?d?w"}, 1}},
       .devices = "faulty",
@@ -329,5 +332,5 @@ int main(void) {
       cmocka_unit_test(a_device_with_no_room_for_a_spare_thread_goes_on_without_it),
       cmocka_unit_test(a_small_loan_passes_a_large_one_that_waits),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

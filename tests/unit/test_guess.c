@@ -8,8 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define STRINGS(...)                                                                                         \
-  { (const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *const[]){__VA_ARGS__})) }
+#define STRINGS(...) {(const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *const[]){__VA_ARGS__}))}
 
 static const char *const scratch_files[] = {"words", "words.gz", "rules"};
 static char folder[] = "/tmp/brine-guess-XXXXXX";
@@ -33,7 +32,7 @@ static void write_file(const char *path, bytes text) {
 }
 
 static byte_array random_words(uint64_t seed, size_t count) {
-  byte_array text = {0};
+  byte_array text = {};
   for (size_t i = 0; i < count; i++) {
     for (size_t size = random_below(&seed, 24); size > 0; size--)
       assert_true(array_push(&text, (uint8_t)('a' + random_below(&seed, 26))));
@@ -104,17 +103,17 @@ static guess_position read_until(guess_cursor *cursor, guess_position at, guess_
 static void check_cuts(brine_guess_options options, bool distinct, guess_position end,
                        uint32_t longest_step) {
   guess_plan *plan = open_plan(options);
-  byte_array whole = {0}, pieces = {0};
+  byte_array whole = {}, pieces = {};
   guess_cursor *cursor = open_cursor(plan, (cursor_options){.distinct = distinct});
-  end = read_until(cursor, (guess_position){0}, end, 100000, &whole);
+  end = read_until(cursor, (guess_position){}, end, 100000, &whole);
   guess_cursor_close(cursor);
   guess_plan_close(plan);
   assert_true(whole.count > 0);
 
   plan = open_plan(options);
-  cursor = NULL;
+  cursor = nullptr;
   uint64_t seed = 1;
-  for (guess_position at = {0}; position_before(at, end);) {
+  for (guess_position at = {}; position_before(at, end);) {
     if (!cursor || random_below(&seed, 2)) {
       guess_cursor_close(cursor);
       cursor = open_cursor(plan, (cursor_options){.start = at,
@@ -156,7 +155,7 @@ static void odd_lines_among_many_are_cut_alike(void **state) {
   (void)state;
   static const char *const endings[] = {"\n", "\n", "\n", "\n\n", "\r\n", "\n$HEX[410d]\n", "\n$5\n"};
   static const uint32_t sizes[] = {4, 8, 15, 16, 17, 254, 255, 256, 700};
-  byte_array text = {0};
+  byte_array text = {};
   uint64_t seed = 6;
   for (size_t i = 0; i < 400; i++) {
     for (size_t size = sizes[random_below(&seed, i % 8 ? 5 : COUNT_OF(sizes))]; size > 0; size--)
@@ -187,7 +186,7 @@ static void kept_words_give_the_same_guesses_under_every_function(void **state) 
       brine_error error;
       guess_plan *plan = guess_plan_open(
           &(brine_guess_options){.wordlists = STRINGS("words"), .rules = STRINGS("rules")}, &error);
-      byte_array lines[2] = {0};
+      byte_array lines[2] = {};
       for (size_t keeps = 0; plan && keeps < 2; keeps++) {
         guess_cursor *cursor = open_cursor(plan, (cursor_options){.keep_words = keeps});
         guess_block *block = next_block(cursor, 100, GUESS_END);
@@ -206,7 +205,7 @@ static void kept_words_give_the_same_guesses_under_every_function(void **state) 
 
 static void kept_words_never_stand_for_too_much_text(void **state) {
   (void)state;
-  byte_array word = {0};
+  byte_array word = {};
   for (size_t i = 0; i < 250; i++)
     assert_true(array_push(&word, 'w'));
   write_file("words", byte_array_view(&word));
@@ -235,7 +234,7 @@ static void large_lists_start_anywhere(void **state) {
     for (uint64_t offset = 1; offset < text.count; offset += text.count / 6 - 1) {
       const guess_position start = {0, offset};
       guess_cursor *cursor = open_cursor(plan, (cursor_options){.start = start});
-      byte_array lines = {0};
+      byte_array lines = {};
       read_until(cursor, start, (guess_position){0, offset + 300000}, 7777, &lines);
       bytes expected = bytes_after(byte_array_view(&text), offset - 1);
       bytes_split(&expected, '\n');
@@ -258,7 +257,7 @@ static void a_filter_that_passes_nothing_still_returns(void **state) {
     rules[i] = "rules";
   guess_plan *plan =
       open_plan((brine_guess_options){.wordlists = STRINGS("words"), .rules = {rules, 12}, .min_length = 9});
-  guess_cursor *cursor = open_cursor(plan, (cursor_options){0});
+  guess_cursor *cursor = open_cursor(plan, (cursor_options){});
   guess_block *block = next_block(cursor, 1, GUESS_END);
   assert_int_equal(block->count, 0);
   assert_true(block->end.stage == 0 && block->end.offset > 0);
@@ -321,7 +320,7 @@ static guess_plan *open_piped_plan(int *writer) {
 }
 
 static void expect_block(guess_cursor *cursor, const char *expected) {
-  byte_array lines = {0};
+  byte_array lines = {};
   assert_true(append_lines(&lines, next_block(cursor, 1000, GUESS_END)));
   assert_same_text(byte_array_view(&lines), bytes_of(expected));
   free(lines.items);
@@ -334,8 +333,8 @@ static void a_stalled_pipe_hands_over_whole_lines(void **state) {
   uint8_t identity[16];
   assert_false(guess_plan_identity(plan, identity));
   assert_true(guess_plan_depth(plan, GUESS_END) < 0);
-  guess_cursor *first = open_cursor(plan, (cursor_options){0}),
-               *second = open_cursor(plan, (cursor_options){0});
+  guess_cursor *first = open_cursor(plan, (cursor_options){}),
+               *second = open_cursor(plan, (cursor_options){});
   expect_block(first, "");
   assert_int_equal(write(writer, "a\nb\nha", 6), 6);
   expect_block(first, "a\nb\n");
@@ -363,7 +362,7 @@ static void *write_all(void *argument) {
   const bool wrote = write(user->writer, user->text.items, user->text.count) == (ssize_t)user->text.count;
   user->status = wrote ? CURSOR_END : CURSOR_FAILED;
   close(user->writer);
-  return NULL;
+  return nullptr;
 }
 
 static void read_while_possible(pipe_user *user) {
@@ -378,31 +377,31 @@ static void *read_all(void *argument) {
   pipe_user *user = argument;
   for (read_while_possible(user); user->status == CURSOR_AHEAD; read_while_possible(user))
     usleep(1000);
-  return NULL;
+  return nullptr;
 }
 
 static void cursors_share_a_pipe_through_a_window(void **state) {
   (void)state;
-  pipe_user source = {.text = random_words(4, 3000000)}, readers[3] = {0};
+  pipe_user source = {.text = random_words(4, 3000000)}, readers[3] = {};
   guess_plan *plan = open_piped_plan(&source.writer);
-  guess_cursor *idle = open_cursor(plan, (cursor_options){0});
+  guess_cursor *idle = open_cursor(plan, (cursor_options){});
   for (size_t i = 0; i < COUNT_OF(readers); i++)
-    readers[i].cursor = open_cursor(plan, (cursor_options){0});
-  assert_int_equal(pthread_create(&source.thread, NULL, write_all, &source), 0);
+    readers[i].cursor = open_cursor(plan, (cursor_options){});
+  assert_int_equal(pthread_create(&source.thread, nullptr, write_all, &source), 0);
   read_while_possible(&readers[0]);
   assert_int_equal(readers[0].status, CURSOR_AHEAD);
   guess_cursor_close(idle);
 
   for (size_t i = 0; i < COUNT_OF(readers); i++)
-    assert_int_equal(pthread_create(&readers[i].thread, NULL, read_all, &readers[i]), 0);
+    assert_int_equal(pthread_create(&readers[i].thread, nullptr, read_all, &readers[i]), 0);
   for (size_t i = 0; i < COUNT_OF(readers); i++) {
-    pthread_join(readers[i].thread, NULL);
+    pthread_join(readers[i].thread, nullptr);
     assert_int_equal(readers[i].status, CURSOR_END);
     assert_same_text(byte_array_view(&readers[i].text), byte_array_view(&source.text));
     guess_cursor_close(readers[i].cursor);
     free(readers[i].text.items);
   }
-  pthread_join(source.thread, NULL);
+  pthread_join(source.thread, nullptr);
   assert_int_equal(source.status, CURSOR_END);
   guess_plan_close(plan);
   free(source.text.items);
@@ -448,7 +447,7 @@ static size_t walk_built_in(bool distinct, code_table had[COUNT_OF(people)]) {
     assert_true(guess_block_add(offered, bytes_of(found[i])));
   size_t repeated = 0;
   const guess_position end = {550, 0};
-  guess_position at = {0};
+  guess_position at = {};
   for (size_t turn = 1; position_before(at, end); turn++) {
     const bool offers = turn % 100 == 4;
     guess_block *round = offers ? guess_cursor_offer(cursor, offered) : next_block(cursor, 1000, end);
@@ -465,7 +464,7 @@ static size_t walk_built_in(bool distinct, code_table had[COUNT_OF(people)]) {
 
 static void a_distinct_cursor_drops_repeats_and_nothing_else(void **state) {
   (void)state;
-  code_table all[COUNT_OF(people)] = {0}, distinct[COUNT_OF(people)] = {0};
+  code_table all[COUNT_OF(people)] = {}, distinct[COUNT_OF(people)] = {};
   assert_true(walk_built_in(false, all) > 1000);
   assert_int_equal(walk_built_in(true, distinct), 0);
   for (size_t owner = 0; owner < COUNT_OF(people); owner++) {
@@ -484,7 +483,7 @@ static size_t list_with_origins(bool join_stages, byte_array *lines) {
   guess_cursor *cursor = open_cursor(plan, (cursor_options){.join_stages = join_stages});
   const guess_position end = {600, 5};
   size_t blocks = 0;
-  for (guess_position at = {0}; position_before(at, end); blocks++) {
+  for (guess_position at = {}; position_before(at, end); blocks++) {
     guess_block *block = next_block(cursor, 4096, end);
     assert_true(!block->personal || (block->count == 0 && array_push(lines, '*')));
     for (uint32_t i = 0; i < block->count; i++)
@@ -500,7 +499,7 @@ static size_t list_with_origins(bool join_stages, byte_array *lines) {
 
 static void joined_stages_keep_their_guesses_and_origins(void **state) {
   (void)state;
-  byte_array apart = {0}, joined = {0};
+  byte_array apart = {}, joined = {};
   assert_true(list_with_origins(true, &joined) < list_with_origins(false, &apart) / 4);
   assert_same_text(byte_array_view(&joined), byte_array_view(&apart));
   free(apart.items);

@@ -61,7 +61,7 @@ static void published_vectors(void **line) {
     uint8_t digest[64];
     assert_true(algorithm_confirm(&spec, (attempt){.password = vectors[i].password}, digest));
     assert_memory_equal(digest, spec.digest.data, spec.digest.size);
-    trial t = {0};
+    trial t = {};
     trial_expect(&t, spec, trial_guess(&t, vectors[i].password));
     finish(&t, *line, 1);
   }
@@ -71,7 +71,7 @@ static void published_vectors(void **line) {
 static void every_password_length(void **line) {
   uint64_t seed = 1;
   for (size_t f = 0; f < COUNT_OF(functions); f++) {
-    trial t = {0};
+    trial t = {};
     const hash_spec spec = spec_of(f, 2, random_bytes(&t, &seed, 16));
     for (size_t size = 0; size < 531; size++)
       trial_plant(&t, spec, trial_guess(&t, random_bytes(&t, &seed, size)));
@@ -82,7 +82,7 @@ static void every_password_length(void **line) {
 static void every_salt_length(void **line) {
   uint64_t seed = 2;
   for (size_t f = 0; f < COUNT_OF(functions); f++) {
-    trial t = {0};
+    trial t = {};
     const uint32_t guess = trial_guess(&t, bytes_of("tulip7"));
     const size_t salts = 2 * functions[f].block_size + 3;
     for (size_t size = 0; size < salts; size++)
@@ -92,18 +92,18 @@ static void every_salt_length(void **line) {
 }
 
 static void an_empty_password_and_salt_may_be_null(void **line) {
-  trial t = {0};
-  const hash_spec spec = spec_of(1, 2, (bytes){0});
+  trial t = {};
+  const hash_spec spec = spec_of(1, 2, (bytes){});
   uint8_t digest[32];
-  assert_true(algorithm_confirm(&spec, (attempt){0}, digest));
-  trial_plant(&t, spec, trial_guess(&t, (bytes){0}));
+  assert_true(algorithm_confirm(&spec, (attempt){}, digest));
+  trial_plant(&t, spec, trial_guess(&t, (bytes){}));
   assert_memory_equal(digest, t.hashes.items[0].spec.digest.data, sizeof digest);
   finish(&t, *line, 1);
 }
 
 static void every_key_length(void **line) {
   for (size_t f = 0; f < COUNT_OF(functions); f++) {
-    trial t = {0};
+    trial t = {};
     trial_guess(&t, bytes_of("tulip7"));
     trial_guess(&t, bytes_of("tulip8"));
     hash_spec spec = spec_of(f, 3, bytes_of("salt"));
@@ -117,7 +117,7 @@ static void random_mixtures_agree_with_openssl(void **line) {
   uint64_t seed = 3;
   for (size_t round = 0; round < 24; round++) {
     const size_t f = round % COUNT_OF(functions), targets = 1 + random_below(&seed, 30);
-    trial t = {0};
+    trial t = {};
     for (size_t i = 1 + random_below(&seed, 11); i > 0; i--)
       trial_guess(&t, random_bytes(&t, &seed, random_below(&seed, i % 3 ? 20 : 300)));
     for (size_t i = 0; i < targets; i++) {
@@ -138,7 +138,7 @@ static void lanes_end_in_different_launches(void **line) {
   traits->speed = 1e-3;
   uint64_t seed = 4;
   for (size_t f = 0; f < COUNT_OF(functions); f++) {
-    trial t = {0};
+    trial t = {};
     for (size_t i = 0; i < 7; i++)
       trial_guess(&t, random_bytes(&t, &seed, 8));
     for (uint32_t i = 0; i < 100; i++) {
@@ -162,13 +162,13 @@ static bool repeat_200_times(const hash_spec *hash, bytes password, byte_array *
 static void passwords_that_outgrow_their_room_take_several_loads(void **line) {
   static const prepare_step repeat = {"repeat", repeat_200_times};
   uint64_t seed = 5;
-  trial t = {0};
+  trial t = {};
   for (size_t size = 0; size < 20; size++)
     trial_guess(&t, random_bytes(&t, &seed, size));
   trial_guess(&t, random_bytes(&t, &seed, 300));
   for (uint32_t iterations = 1; iterations <= 3; iterations++) {
     hash_spec spec = spec_of(0, iterations, random_bytes(&t, &seed, 16));
-    spec.prepare = iterations == 2 ? NULL : &repeat;
+    spec.prepare = iterations == 2 ? nullptr : &repeat;
     for (uint32_t guess = 0; guess < t.guesses->count; guess++)
       trial_plant(&t, spec, guess);
   }
@@ -178,7 +178,7 @@ static void passwords_that_outgrow_their_room_take_several_loads(void **line) {
 static void the_longest_guess_with_a_longer_salt(void **line) {
   uint64_t seed = 6;
   for (size_t f = 0; f < COUNT_OF(functions); f++) {
-    trial t = {0};
+    trial t = {};
     const uint32_t guess = trial_guess(&t, random_bytes(&t, &seed, GUESS_MAX_SIZE));
     trial_plant(&t, spec_of(f, 2, random_bytes(&t, &seed, 100000)), guess);
     finish(&t, *line, 1);
@@ -207,7 +207,7 @@ static void large_batches_lose_no_lane(void **line) {
   const hash_spec spec = spec_of(1, 2, bytes_of("salt"));
   const device_traits *traits = queue_traits(*line);
   for (uint32_t unit_lanes = 129; unit_lanes < 700; unit_lanes += 128) {
-    trial t = {0};
+    trial t = {};
     const uint32_t count = traits->units * unit_lanes - 1;
     add_numbers(&t, count);
     for (uint32_t i = 0; i < count; i += 127)
@@ -220,7 +220,7 @@ static void large_batches_lose_no_lane(void **line) {
 /* A GPU's groups shrink from launch to launch, as each quarter of a filling ends. */
 static void a_filling_of_mixed_counts_loses_no_lane(void **line) {
   const uint32_t count = queue_traits(*line)->units * 51;
-  trial t = {0};
+  trial t = {};
   add_numbers(&t, count);
   for (uint32_t iterations = 1; iterations <= 10; iterations++) {
     trial_plant(&t, spec_of(0, iterations, bytes_of("salt")), 0);

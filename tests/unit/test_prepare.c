@@ -9,7 +9,7 @@
 
 /* With something already in the array, since a step appends. */
 static void assert_gives(const prepare_step *step, const hash_spec *hash, bytes password, bytes expected) {
-  byte_array out = {0};
+  byte_array out = {};
   assert_true(array_push(&out, '>') && step->apply(hash, password, &out));
   if (!bytes_equal(bytes_after(byte_array_view(&out), 1), expected))
     fail_msg("%s of \"%.*s\" is not \"%.*s\"", step->name, (int)password.size, (const char *)password.data,
@@ -35,15 +35,15 @@ static void prehashes_agree_with_openssl_at_every_length(void **state) {
     text[0] = text[size > 0 ? size - 1 : 0] = 'x';
     const bytes password = {text, size};
 
-    EVP_Digest(text, size, digest, NULL, EVP_sha256(), NULL);
+    EVP_Digest(text, size, digest, nullptr, EVP_sha256(), nullptr);
     char hex[65];
     for (size_t i = 0; i < 32; i++)
       sprintf(hex + 2 * i, "%02x", digest[i]);
     assert_gives(&django_sha256_step, &hash, password, bytes_of(hex));
     assert_gives_base64(&passlib_sha256_step, &hash, password, digest, 32);
-    HMAC(EVP_sha256(), salt_text, 22, text, size, digest, NULL);
+    HMAC(EVP_sha256(), salt_text, 22, text, size, digest, nullptr);
     assert_gives_base64(&passlib_hmac_step, &hash, password, digest, 32);
-    HMAC(EVP_sha384(), "wp-sha384", 9, text, size, digest, NULL);
+    HMAC(EVP_sha384(), "wp-sha384", 9, text, size, digest, nullptr);
     assert_gives_base64(&wordpress_step, &hash, password, digest, 48);
   }
 }
@@ -51,8 +51,8 @@ static void prehashes_agree_with_openssl_at_every_length(void **state) {
 static void wordpress_trims_as_php_does(void **state) {
   (void)state;
   uint8_t digest[EVP_MAX_MD_SIZE];
-  HMAC(EVP_sha384(), "wp-sha384", 9, (const uint8_t *)"\fa b", 4, digest, NULL);
-  assert_gives_base64(&wordpress_step, NULL, (bytes)BYTES_LITERAL(" \t\0\fa b\v\r\n"), digest, 48);
+  HMAC(EVP_sha384(), "wp-sha384", 9, (const uint8_t *)"\fa b", 4, digest, nullptr);
+  assert_gives_base64(&wordpress_step, nullptr, (bytes)BYTES_LITERAL(" \t\0\fa b\v\r\n"), digest, 48);
 }
 
 static void saslprep_falls_back_as_postgres_does(void **state) {
@@ -66,21 +66,21 @@ static void saslprep_falls_back_as_postgres_does(void **state) {
        "\u0635\u0644\u0649 \u0627\u0644\u0644\u0647 \u0639\u0644\u064a\u0647 \u0648\u0633\u0644\u0645"
        "\u0635\u0644\u0649 \u0627\u0644\u0644\u0647 \u0639\u0644\u064a\u0647 \u0648\u0633\u0644\u0645"},
       {"a\u2135", "a\u05d0"},   /* mixed direction only once it is normalised */
-      {"e\u0341", NULL},        /* forbidden only until it is normalised */
+      {"e\u0341", nullptr},     /* forbidden only until it is normalised */
       {"\U0002f868", "\u36fc"}, /* corrected after Unicode 3.2 */
-      {"\u00ad", NULL},         /* nothing would be left */
-      {"\ufb01\a", NULL},
-      {"\ufb01\U0001f511", NULL},
-      {"\ufb01\xff", NULL},
-      {"\ufb01\xc3", NULL},
-      {"\ufb01\xed\xa0\x80", NULL},
-      {"\xe0\x82\xaa", NULL},
+      {"\u00ad", nullptr},      /* nothing would be left */
+      {"\ufb01\a", nullptr},
+      {"\ufb01\U0001f511", nullptr},
+      {"\ufb01\xff", nullptr},
+      {"\ufb01\xc3", nullptr},
+      {"\ufb01\xed\xa0\x80", nullptr},
+      {"\xe0\x82\xaa", nullptr},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
-    assert_gives(&postgres_saslprep_step, NULL, bytes_of(cases[i][0]),
+    assert_gives(&postgres_saslprep_step, nullptr, bytes_of(cases[i][0]),
                  bytes_of(cases[i][cases[i][1] ? 1 : 0]));
   const bytes with_nul = BYTES_LITERAL("\ufb01\0x");
-  assert_gives(&postgres_saslprep_step, NULL, with_nul, with_nul);
+  assert_gives(&postgres_saslprep_step, nullptr, with_nul, with_nul);
 }
 
 /* Each character after a letter that accents join to. */
@@ -96,7 +96,7 @@ static void the_short_cut_of_saslprep_skips_no_change(void **state) {
     const bool by_order =
         character == 0x340 || character == 0x341 || (character >= 0x2135 && character <= 0x2138);
     if (!by_order)
-      assert_gives(&postgres_saslprep_step, NULL, bytes_of(text), bytes_of(changed ? expected : text));
+      assert_gives(&postgres_saslprep_step, nullptr, bytes_of(text), bytes_of(changed ? expected : text));
   }
 }
 
@@ -107,5 +107,5 @@ int main(void) {
       cmocka_unit_test(saslprep_falls_back_as_postgres_does),
       cmocka_unit_test(the_short_cut_of_saslprep_skips_no_change),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

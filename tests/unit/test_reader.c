@@ -7,7 +7,7 @@
 
 static bool read_text(brine_audit *audit, const char *text) {
   brine_error error;
-  return brine_read_memory(audit, "text", text, strlen(text), NULL, &error);
+  return brine_read_memory(audit, "text", text, strlen(text), nullptr, &error);
 }
 
 static void names_and_addresses_are_kept_for_guessing(void **state) {
@@ -56,5 +56,5 @@ int main(void) {
       cmocka_unit_test(names_and_addresses_are_kept_for_guessing),
       cmocka_unit_test(an_input_that_fails_leaves_nothing_behind),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

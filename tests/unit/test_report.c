@@ -43,8 +43,9 @@ static void every_format_takes_an_empty_audit_and_reports_a_full_disk(void **sta
   (void)state;
   brine_error error;
   brine_audit *audit = brine_new(&error);
-  for (brine_report_options options = {0}; options.format <= BRINE_HTML; options.format++) {
+  for (brine_report_options options = {}; options.format <= BRINE_HTML; options.format++) {
     FILE *scratch = tmpfile(), *full = fopen("/dev/full", "w");
+    assert_true(scratch && full);
     assert_true(brine_write_report(audit, &options, scratch, &error));
     assert_true(ftell(scratch) > 0);
     assert_false(brine_write_report(audit, &options, full, &error));
@@ -62,5 +63,5 @@ int main(void) {
       cmocka_unit_test(escaped_text_is_valid_wherever_it_is_cut),
       cmocka_unit_test(every_format_takes_an_empty_audit_and_reports_a_full_disk),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,7 +20,7 @@ static bytes member(const json_t *object, const char *name, arena *memory) {
 static password_field field_of(const char *text, arena *memory) {
   if (strncmp(text, "{\"", 2) != 0)
     return (password_field){FORM_TEXT, {bytes_of(text)}};
-  json_t *object = json_loads(text, 0, NULL);
+  json_t *object = json_loads(text, 0, nullptr);
   assert_non_null(object);
   const password_field field =
       json_object_get(object, "secretData")
@@ -233,7 +233,7 @@ static void fields_with_no_hash(void **memory) {
   assert_int_equal(parse("!hunter2", *memory).kind, FIELD_UNSUPPORTED);
 
   parsed_field parsed;
-  assert_true(scheme_parse(&(password_field){0}, *memory, &parsed));
+  assert_true(scheme_parse(&(password_field){}, *memory, &parsed));
   assert_int_equal(parsed.kind, FIELD_DISABLED);
 }
 
@@ -289,7 +289,7 @@ static bytes damaged(bytes text, uint64_t *seed) {
 
 static void damaged_examples_keep_the_laws(void **memory) {
   uint64_t seed = 1;
-  arena scratch = {0};
+  arena scratch = {};
   brine_scheme listed;
   for (size_t i = 0; brine_get_scheme(i, &listed); i++) {
     const password_field whole = field_of(listed.example, *memory);
@@ -308,7 +308,7 @@ static void damaged_examples_keep_the_laws(void **memory) {
 }
 
 int main(void) {
-  arena memory = {0};
+  arena memory = {};
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_prestate(every_vector_opens_with_its_password, &memory),
       cmocka_unit_test_prestate(every_listed_example_is_what_its_row_says, &memory),
@@ -321,7 +321,7 @@ int main(void) {
       cmocka_unit_test(likeness_tells_columns_apart),
       cmocka_unit_test_prestate(damaged_examples_keep_the_laws, &memory),
   };
-  const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+  const int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
   arena_free(&memory);
   return failures;
 }

@@ -38,7 +38,8 @@ static void pack_xz(bytes plain, byte_array *out) {
   size_t room, size = 0;
   uint8_t *to = room_for(plain, out, &room);
   assert_int_equal(
-      lzma_easy_buffer_encode(0, LZMA_CHECK_CRC32, NULL, plain.data, plain.size, to, &size, room), LZMA_OK);
+      lzma_easy_buffer_encode(0, LZMA_CHECK_CRC32, nullptr, plain.data, plain.size, to, &size, room),
+      LZMA_OK);
   out->count += size;
 }
 
@@ -59,7 +60,7 @@ static stream_status read_lines(bytes data, byte_array *out, brine_error *error)
 
 static void expect_lines(bytes data, bytes expected) {
   brine_error error;
-  byte_array got = {0};
+  byte_array got = {};
   assert_int_equal(read_lines(data, &got, &error), STREAM_END);
   assert_true(bytes_equal(byte_array_view(&got), expected));
   free(got.items);
@@ -67,7 +68,7 @@ static void expect_lines(bytes data, bytes expected) {
 
 static void expect_failure(bytes data, const char *cause) {
   brine_error error;
-  byte_array got = {0};
+  byte_array got = {};
   assert_int_equal(read_lines(data, &got, &error), STREAM_FAILED);
   assert_non_null(strstr(error.message, cause));
   free(got.items);
@@ -94,7 +95,7 @@ static void utf16_becomes_utf8(void **state) {
 static void members_join_into_one_text(void **state) {
   (void)state;
   uint64_t seed = 1;
-  byte_array text = {0}, expected = {0};
+  byte_array text = {}, expected = {};
   for (int line = 0; line < 300; line++) {
     for (uint32_t size = random_below(&seed, line == 100 ? 400000 : 2000); size > 0; size--) {
       const uint8_t letter = (uint8_t)('a' + random_below(&seed, 26));
@@ -104,7 +105,7 @@ static void members_join_into_one_text(void **state) {
   }
   expect_lines(byte_array_view(&text), byte_array_view(&expected));
   for (size_t i = 0; i < COUNT_OF(packers); i++) {
-    byte_array packed = {0};
+    byte_array packed = {};
     const size_t cut = random_below(&seed, (uint32_t)text.count);
     packers[i](bytes_first(byte_array_view(&text), cut), &packed);
     packers[i](bytes_of(""), &packed);
@@ -119,7 +120,7 @@ static void members_join_into_one_text(void **state) {
 static void every_cut_and_trailing_text_fail(void **state) {
   (void)state;
   for (size_t i = 0; i < COUNT_OF(packers); i++) {
-    byte_array packed = {0};
+    byte_array packed = {};
     packers[i](bytes_of("one\ntwo\nthree\n"), &packed);
     for (size_t size = 6; size < packed.count; size++)
       expect_failure(bytes_first(byte_array_view(&packed), size), "cut short");
@@ -167,5 +168,5 @@ int main(void) {
       cmocka_unit_test(a_line_may_reach_the_limit_but_not_pass_it),
       cmocka_unit_test(a_short_line_in_an_open_pipe_arrives),
   };
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

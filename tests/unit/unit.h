@@ -8,6 +8,14 @@
 
 #include <cmocka.h>
 
+/* So that the analyser knows that a failed assertion ends the test. */
+#ifdef __clang_analyzer__
+#undef assert_true
+#undef assert_non_null
+#define assert_true(condition) ((condition) ? (void)0 : __builtin_trap())
+#define assert_non_null(pointer) assert_true(pointer)
+#endif
+
 #undef fail /* the library has its own; use fail_msg */
 #undef fail_msg
 #define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))

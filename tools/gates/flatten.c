@@ -12,7 +12,7 @@ enum { GROWTH_CHANCE = 300, SCHEDULE_STEPS = 20000 };
 static const double gate_weight = 1.5, depth_weight = 0.6, output_depth_weight = 0.1, first_temperature = 0.8;
 
 static double slowness(const netlist *circuit) {
-  int depths[MAX_NODES] = {0};
+  int depths[MAX_NODES] = {};
   int deepest = 0, output_depths = 0;
   for (int node = FIRST_GATE; node < circuit->count; node++) {
     const netlist_gate *gate = &circuit->gates[node];

@@ -38,7 +38,7 @@ static const line_form forms[] = {
 static const line_form *const forms_end = forms + sizeof forms / sizeof *forms;
 
 static bool form_suits(const line_form *form, const netlist_gate *gate, gate_set set) {
-  const bool is_output = strchr(form->pattern, 'O') != NULL;
+  const bool is_output = strchr(form->pattern, 'O') != nullptr;
   const int table = set == SET_LUT3 ? ANY_TABLE : gate->table;
   return is_output == (gate->output != 0) && form->table == table;
 }
@@ -113,7 +113,7 @@ void listing_write_header(FILE *file, const netlist circuits[SBOX_COUNT]) {
 
 /* Each reads from `*text` and moves it on, and returns -1 if what is there is out of range. */
 static int read_number(const char **text, int base, int least, int most) {
-  char *end = NULL;
+  char *end = nullptr;
   const long number = strtol(*text, &end, base);
   const bool valid = isdigit((unsigned char)**text) && number >= least && number <= most;
   *text = end;

@@ -12,7 +12,7 @@ enum { MAX_WALKERS = 256, EXIT_USAGE = 2 };
 
 static search_walker walkers[MAX_WALKERS];
 
-static _Noreturn void exit_with_usage(void) {
+[[noreturn]] static void exit_with_usage(void) {
   fputs("usage: gates search SET SBOX SEED MOVES WALKERS  print a circuit found from scratch\n"
         "       gates refine SET SBOX SEED MOVES FILE...  the same, from the files' circuits\n"
         "       gates header SET FILE...                  print the best circuits as a header\n"
@@ -22,7 +22,7 @@ static _Noreturn void exit_with_usage(void) {
   exit(EXIT_USAGE);
 }
 
-static _Noreturn void exit_with_error(const char *subject, const char *problem) {
+[[noreturn]] static void exit_with_error(const char *subject, const char *problem) {
   fprintf(stderr, "gates: %s: %s\n", subject, problem);
   exit(EXIT_FAILURE);
 }
@@ -35,7 +35,7 @@ static gate_set parse_set(const char *name) {
 }
 
 static int64_t parse_number(const char *text, int64_t least, int64_t most) {
-  char *end = NULL;
+  char *end = nullptr;
   errno = 0;
   const long long number = strtoll(text, &end, 10);
   if (errno != 0 || end == text || *end != '\0' || number < least || number > most)
@@ -105,7 +105,7 @@ int main(int argc, char **argv) {
   else if (argc >= 7 && strcmp(argv[1], "refine") == 0)
     print_search(parse_set(argv[2]), argv + 3, true);
   else if (argc >= 4 && strcmp(argv[1], "header") == 0)
-    print_header(parse_set(argv[2]), argv + 3, (random_source){0}, 0);
+    print_header(parse_set(argv[2]), argv + 3, (random_source){}, 0);
   else if (argc >= 5 && strcmp(argv[1], "flatten") == 0)
     print_header(SET_LOGIC, argv + 4, (random_source){(uint64_t)parse_number(argv[2], 0, INT64_MAX)},
                  parse_number(argv[3], 1, INT64_MAX));

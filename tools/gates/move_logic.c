@@ -67,7 +67,7 @@ static void offer_xors(gate_choice *choice, const gate_window *window, random_so
   const truth_table *truth = window->circuit->truth;
   const truth_table care = demand.on | demand.off;
   const int pivot = __builtin_ctzll(demand.off);
-  uint8_t first[1 << HASH_BITS] = {0};
+  uint8_t first[1 << HASH_BITS] = {};
   uint8_t next[MAX_NODES];
   for (int i = 0, end = window->divisor_count; i < end; i++) {
     const int node = window->divisors[i];

@@ -11,7 +11,7 @@ static signal_demand xor_demand(signal_demand demand, truth_table truth) {
 /* What is left to tell apart for a gate that reads two given signals already. */
 static demand_parts split(signal_demand demand, truth_table a, truth_table b) {
   const truth_table cells[MAX_PARTS] = {a & b, a & ~b, ~a & b, ~a & ~b};
-  demand_parts parts = {0};
+  demand_parts parts = {};
   for (int i = 0; i < MAX_PARTS; i++) {
     const signal_demand part = {demand.on & cells[i], demand.off & cells[i]};
     parts.parts[parts.count] = part;

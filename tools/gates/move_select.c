@@ -101,7 +101,7 @@ static top_shape choose_shape(random_source *random) {
 static signal_demand choose_top(const gate_window *window, random_source *random, top_shape shape,
                                 gate_candidate *top) {
   *top = (gate_candidate){.table = shape.table};
-  truth_table inputs[3] = {0};
+  truth_table inputs[3] = {};
   for (int pin = shape.first_pin; pin < 3; pin++) {
     if (pin != shape.open_pin) {
       top->in[pin] = window_neighbour(window, random);

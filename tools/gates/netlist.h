@@ -1,7 +1,6 @@
 /* A circuit for one S-box: gates in an order they can run in, each with its truth table. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A signal's value on all 64 inputs: bit i is for the input whose bits x1..x6 spell i. */

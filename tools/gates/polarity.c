@@ -33,7 +33,7 @@ static void add_real_output(netlist *real, truth_table truth, node_forms source,
 
 /* Puts NOTs after up to two nodes, and lets their readers take either form at random. */
 static void realize(netlist *real, const netlist *circuit, const int *inverted, random_source *random) {
-  node_forms forms[MAX_NODES] = {0};
+  node_forms forms[MAX_NODES] = {};
   netlist_init(real, circuit->set);
   for (int node = 1; node < circuit->count; node++) {
     const netlist_gate *gate = &circuit->gates[node];

@@ -1,7 +1,6 @@
 /* A small seeded generator (SplitMix64), so that a search repeats exactly on any machine. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

@@ -56,7 +56,7 @@ static int expand(netlist *circuit, truth_table truth, const int *inputs) {
 }
 
 void sbox_expand(int sbox, gate_set set, random_source *random, netlist *circuit) {
-  int inputs[INPUT_COUNT] = {0};
+  int inputs[INPUT_COUNT] = {};
   for (int i = 0; i < INPUT_COUNT; i++) {
     const int place = random_below(random, i + 1);
     inputs[i] = inputs[place];

@@ -8,7 +8,7 @@ typedef struct {
 } gate_order;
 
 static gate_order present_order(const netlist *circuit) {
-  gate_order order = {0};
+  gate_order order = {};
   for (int i = 0; i < netlist_cost(circuit); i++)
     order.nodes[i] = (uint8_t)(FIRST_GATE + i);
   return order;
@@ -16,7 +16,7 @@ static gate_order present_order(const netlist *circuit) {
 
 static register_pressure measure(const netlist *circuit, const gate_order *order) {
   bool alive[MAX_NODES] = {[ZERO_NODE] = true};
-  register_pressure pressure = {0};
+  register_pressure pressure = {};
   int count = 0;
   for (int i = netlist_cost(circuit) - 1; i >= 0; i--) {
     const netlist_gate *gate = &circuit->gates[order->nodes[i]];

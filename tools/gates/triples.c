@@ -23,7 +23,7 @@ void columns_init(divisor_columns *columns, const gate_window *window, random_so
   const int count = total < MAX_COLUMNS ? total : MAX_COLUMNS;
   columns->window = window;
   columns->count = count;
-  uint64_t words[MAX_COLUMNS] = {0};
+  uint64_t words[MAX_COLUMNS] = {};
   /* Only a circuit that is still far too large has more divisors than columns. */
   for (int i = 0, taken = 0; taken < count; i++) {
     if (total == count || random_below(random, total - i) < count - taken) {
