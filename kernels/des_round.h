@@ -130,6 +130,8 @@ KERNEL_INLINE void des_encrypt(des_form form, const word key[DES_KEY_PLANES], u3
       word *const changed = left;
       left = round < 15 ? right : left;
       right = round < 15 ? changed : right;
+      /* Or GCC keeps a copy of each plane that it has stored, in case the next round has the same halves. */
+      __asm__("" : "+r"(left), "+r"(right));
     }
   }
   if (left != block)
