@@ -10,6 +10,9 @@ from pathlib import Path
 
 from workloads import KINDS, Row
 
+# Peers compile and tune their kernels first.
+SECONDS_TO_START = int(os.environ.get("BENCH_SECONDS_TO_START", "600"))
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -21,7 +24,10 @@ class Setup:
 
 def run(command: list[str], setup: Setup) -> subprocess.CompletedProcess[str]:
     environment = os.environ | {"OMP_NUM_THREADS": str(setup.threads), "XDG_STATE_HOME": str(setup.folder)}
-    return subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, env=environment)
+    limit = setup.seconds + SECONDS_TO_START
+    return subprocess.run(
+        command, capture_output=True, text=True, stdin=subprocess.DEVNULL, env=environment, timeout=limit
+    )
 
 
 def hash_file(hashes: list[str], setup: Setup) -> str:

@@ -32,7 +32,7 @@ def measure_others(arguments: argparse.Namespace, row: Row, setup: programs.Setu
         if getattr(arguments, name):
             try:
                 rates[name] = timer(getattr(arguments, name), row, setup)
-            except (RuntimeError, subprocess.CalledProcessError) as problem:
+            except (RuntimeError, subprocess.SubprocessError) as problem:
                 print(f"{name} failed on {row}: {str(problem).strip()[-300:]}", file=sys.stderr)
                 rates[name] = 0
     return rates

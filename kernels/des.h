@@ -9,6 +9,7 @@
 #include "types.h"
 
 #define DES_CRYPT_SALT_BITS 12
+#define DES_KEY_CHARACTERS 8
 #define DES_KEY_PLANES 56
 #define DES_BLOCK_PLANES 64
 

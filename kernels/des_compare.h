@@ -14,14 +14,9 @@ typedef struct {
   u32 hit_room;
 } des_comparison;
 
-#if defined(__CUDA__)
-#define take_number(counter) ((u32)__nvvm_atom_add_gen_i((int *)(counter), 1))
-#define leading_zeros __builtin_clz
-#elif ON_GPU
-#define take_number atomic_inc
+#if ON_GPU && !defined(__CUDA__)
 #define leading_zeros clz
 #else
-#define take_number(counter) ((*(counter))++)
 #define leading_zeros __builtin_clz
 #endif
 

@@ -47,6 +47,7 @@ typedef u64 wide __attribute__((vector_size(4 * SLICES)));
 #define GROUP_SIZE 1u
 #define THREAD_INDEX 0u
 #define group_barrier() ((void)0)
+#define take_number(counter) ((*(counter))++)
 
 /* `list(X)` has an X(kernel, type of its arguments, number of buffers) for each kernel. */
 #define EXPORT_KERNELS(list)                                                                                 \

@@ -22,6 +22,7 @@ extern __attribute__((shared, aligned(16))) u8 group_memory[];
 #define GROUP_SIZE ((u32)__nvvm_read_ptx_sreg_ntid_x())
 #define THREAD_INDEX ((u32)__nvvm_read_ptx_sreg_tid_x())
 #define group_barrier() __syncthreads()
+#define take_number(counter) ((u32)__nvvm_atom_add_gen_i((int *)(counter), 1))
 
 #define ZERO_WORD 0u
 

@@ -29,6 +29,7 @@
 #define GROUP_SIZE ((u32)get_local_size(0))
 #define THREAD_INDEX ((u32)get_local_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define take_number atomic_inc
 
 #define ZERO_WORD 0u
 #define rotate_right(x, bits) rotate((u32)(x), (u32)(32 - (bits)))

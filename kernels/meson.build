@@ -10,6 +10,7 @@ kernel_files = {
   'argon2': [],
   'bcrypt': ['-fno-tree-vectorize'],
   'des': [],
+  'des_rules': [],
 }
 
 instruction_sets = {'portable': []}

@@ -20,7 +20,7 @@ NVIDIA_TARGETS = ["sm_75", "sm_90", "sm_120"]
 AMD_TARGETS = ["gfx906", "gfx1030"]  # GCN and RDNA
 
 # These run once for each guess. All other kernels are hot, and so is each of their loops.
-COLD_KERNEL = re.compile(r".*_(address|begin|finish|scram|slice)")
+COLD_KERNEL = re.compile(r".*_(address|begin|finish|rules|scram|slice)")
 ROTATING_KERNEL = re.compile(r"(argon2|pbkdf2)_.*")
 
 

@@ -17,7 +17,10 @@ const algorithm *algorithm_of(const hash_spec *hash) {
 }
 
 bool algorithm_run(const algorithm *kind, batch *work, queue *line) {
-  if (!batch_spell(work, !kind->keeps_masks && !queue_is_remote(line)))
+  block_forms taken = {.masks = kind->keeps_masks || queue_is_remote(line)};
+  if (work->spans.count > 0 && !queue_is_remote(line))
+    taken.ruled = kind->shape(work->spans.items[0].target->hash, queue_traits(line)).applies_rules;
+  if (!batch_spell(work, taken))
     return queue_fail(line, "out of memory");
   if (queue_is_remote(line))
     return queue_hand_over(line, work);

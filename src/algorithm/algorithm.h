@@ -13,6 +13,8 @@ typedef struct {
   uint32_t guess_step;
   /* A rough rate for this queue's share of the device, in pairs a second, for forecasts. */
   double rate;
+  /* The device takes ruled blocks as they are. */
+  bool applies_rules;
 } batch_shape;
 
 /* A password for the outside library. */

@@ -23,22 +23,27 @@ void batch_free(batch *work) {
   *work = (batch){};
 }
 
-uint64_t batch_unspelt(const batch *work) {
+static bool needs_spelling(const guess_block *block, block_forms taken) {
+  return block->mask ? !taken.masks : block->how && !(taken.ruled && guess_block_is_ruled(block));
+}
+
+uint64_t batch_unspelt(const batch *work, block_forms taken) {
   const span *spans = work->spans.items;
   uint64_t count = 0;
   for (size_t i = 0; i < work->spans.count; i++)
-    if (spans[i].block->how && (i == 0 || !span_same_guesses(&spans[i - 1], &spans[i])))
+    if (spans[i].block->how && needs_spelling(spans[i].block, taken) &&
+        (i == 0 || !span_same_guesses(&spans[i - 1], &spans[i])))
       count += spans[i].count;
   return count;
 }
 
-bool batch_spell(batch *work, bool masks_too) {
+bool batch_spell(batch *work, block_forms taken) {
   span *spans = work->spans.items;
   for (size_t first = 0, end = 0; first < work->spans.count; first = end) {
     while (end < work->spans.count && span_same_guesses(&spans[first], &spans[end]))
       end++;
     const span *part = &spans[first];
-    if (!part->block->how && !(masks_too && part->block->mask))
+    if (!needs_spelling(part->block, taken))
       continue;
     guess_block *spelt = guess_block_spell(part->block, part->first, part->count);
     if (!spelt)

@@ -62,11 +62,16 @@ static inline bool span_same_guesses(const span *a, const span *b) {
   return a->block == b->block && a->first == b->first && a->count == b->count;
 }
 
-/* How many guesses have yet to be made from words. */
-uint64_t batch_unspelt(const batch *work);
+/* The blocks that a device takes as they are, besides those with text. */
+typedef struct {
+  bool masks, ruled;
+} block_forms;
 
-/* Makes them, and gives their spans the text. False if memory ran out. */
-bool batch_spell(batch *work, bool masks_too);
+/* How many guesses the host has yet to make from words. */
+uint64_t batch_unspelt(const batch *work, block_forms taken);
+
+/* Gives text to the spans whose blocks are not taken as they are. False if memory ran out. */
+bool batch_spell(batch *work, block_forms taken);
 
 bytes batch_prepare(batch *work, const hash_spec *hash, bytes guess);
 

@@ -1,15 +1,12 @@
 /* descrypt, bigcrypt and BSDi crypt: a batch's spans become tables of keys, and jobs that share them. */
-#include "algorithm/des_pass.h"
 #include "algorithm/des_reference.h"
+#include "algorithm/des_rules.h"
 #include "base/number.h"
 #include "guess/mask.h"
 
-/* These bound a pass's memory, and keep its counts within 32 bits. */
+/* These bound how far a pass can go beyond full. */
 #define MOST_PIECE_GUESSES (1u << 18)
 #define MOST_SHARING_SPANS 1024
-#define FULL_PASS_KEYS (1u << 22)
-#define FULL_PASS_JOBS (1u << 18)
-#define FULL_PASS_SLICES (1u << 30)
 
 /* A mask's table should fill many columns, and take little time to make. */
 #define LEAST_PERIOD 8192
@@ -33,7 +30,8 @@ static batch_shape des_shape(const hash_spec *hash, const device_traits *device)
     fillings = smaller(fillings, MOST_BIGCRYPT_PAIRS / filling);
   return (batch_shape){.pairs = filling * larger(1, fillings),
                        .guess_step = layout.column_keys,
-                       .rate = (double)filling / seconds};
+                       .rate = (double)filling / seconds,
+                       .applies_rules = device->is_gpu && hash->variant != DES_BSDI};
 }
 
 /* ---- Masks ---- */
@@ -141,9 +139,8 @@ static bool is_full(const des_pass *pass) {
          pass->jobs.count >= FULL_PASS_JOBS || pass->units >= FULL_PASS_SLICES / pass->keys.column_keys;
 }
 
-/* The spans from `first` to `end` have the same guesses. */
-static bool add_spans(des_pass *pass, uint32_t first, uint32_t end) {
-  const span *part = &pass->work->spans.items[first];
+static bool add_spans(des_pass *pass, span_range spans) {
+  const span *part = &pass->work->spans.items[spans.first];
   const division parts = divide(pass, part);
   for (piece at = {.first = part->first, .cycle = parts.cycle}; at.first < part->first + parts.cycle;
        at.first += at.table.guesses) {
@@ -153,12 +150,26 @@ static bool add_spans(des_pass *pass, uint32_t first, uint32_t end) {
       at.table = (key_table){};
     }
     bool added = make_piece(pass, part, parts, &at);
-    for (uint32_t i = first; added && i < end; i++)
+    for (uint32_t i = spans.first; added && i < spans.end; i++)
       added = des_pass_add(pass, i, &at);
     if (!added)
       return queue_fail(pass->device, "out of memory");
   }
   return true;
+}
+
+/* The next spans after `range` that share their guesses, and are ruled or not. False if there are none. */
+static bool next_range(const batch *work, bool ruled, span_range *range) {
+  const span *spans = work->spans.items;
+  uint32_t first = range->end;
+  while (first < work->spans.count && guess_block_is_ruled(spans[first].block) != ruled)
+    first++;
+  uint32_t end = first;
+  while (end < work->spans.count && end - first < MOST_SHARING_SPANS &&
+         span_same_guesses(&spans[first], &spans[end]))
+    end++;
+  *range = (span_range){first, end};
+  return first < end;
 }
 
 /* No DES spelling has a step before the hash, so a guess has the same key for every target. */
@@ -176,13 +187,15 @@ static bool des_run(batch *work, queue *device) {
   work->evaluations = 0;
 
   bool working = des_send_targets(work, device);
-  for (uint32_t first = 0, end = 0; working && first < work->spans.count; first = end) {
-    while (end < work->spans.count && end - first < MOST_SHARING_SPANS &&
-           span_same_guesses(&spans[first], &spans[end]))
-      end++;
-    working = add_spans(&pass, first, end);
-  }
-  working = working && des_pass_run(&pass, true);
+  for (span_range range = {}; working && next_range(work, false, &range);)
+    working = add_spans(&pass, range);
+  working = working && des_pass_run(&pass, !next_range(work, true, &(span_range){}));
+
+  rule_pass ruled = {};
+  for (span_range range = {}; working && next_range(work, true, &range);)
+    working = rule_pass_add(&ruled, &pass, range);
+  working = working && rule_pass_run(&ruled, &pass, true);
+  rule_pass_free(&ruled);
   des_pass_free(&pass);
   return working;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "guess/guess.h"
-
-#define DES_KEY_CHARACTERS 8
+#include "kernels/des.h"
 
 /* Set the first two fields, and zero the rest. */
 typedef struct {

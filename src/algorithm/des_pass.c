@@ -38,14 +38,16 @@ static bool send_jobs(const des_pass *pass) {
   const key_list *list = &pass->keys;
   const size_t starts = list->fold_blocks.count > 0 ? list->keys.count + 1 : 0;
   queue *device = pass->device;
-  queue_upload(device, SLOT_KEYS, list->keys.items, list->keys.count * sizeof(uint64_t));
+  if (!pass->device_keys)
+    queue_upload(device, SLOT_KEYS, list->keys.items, list->keys.count * sizeof(uint64_t));
   queue_upload(device, SLOT_FOLD_STARTS, list->fold_starts.items, starts * sizeof(uint32_t));
   queue_upload(device, SLOT_FOLD_BLOCKS, list->fold_blocks.items, list->fold_blocks.count * sizeof(uint64_t));
   return queue_upload(device, SLOT_JOBS, pass->jobs.items, pass->jobs.count * sizeof(des_job));
 }
 
 static bool slice_keys(const des_pass *pass, des_layout layout) {
-  const des_slicing args = {.columns = (uint32_t)(pass->keys.keys.count / layout.column_keys),
+  const des_slicing args = {.columns =
+                                (uint32_t)((pass->keys.keys.count + pass->device_keys) / layout.column_keys),
                             .folds = pass->keys.fold_blocks.count > 0};
   return queue_reserve(pass->device, SLOT_PLANES, planes_size(layout, args.columns, DES_KEY_PLANES)) &&
          queue_launch(pass->device,
@@ -136,16 +138,45 @@ static void hand_in(const des_pass *pass, des_hit hit) {
   }
 }
 
+/* The device says only which guess is the first with the key. */
+static void hand_in_ruled(const des_pass *pass, des_hit hit, const uint32_t *key_guesses) {
+  const uint32_t span_index = pass->jobs.items[hit.job].target;
+  const guess_block *block = pass->work->spans.items[span_index].block;
+  const piece *from = &pass->pieces.items[hit.job];
+  const uint32_t first = from->first + key_guesses[from->table.first_key + hit.key];
+  uint64_t key = 0;
+  for (uint32_t guess = first; guess < from->first + from->table.guesses; guess++) {
+    uint8_t room[MASK_MAX_LENGTH];
+    const bytes text = guess_block_get(block, guess, room);
+    if (guess > first && (des_key(text) != key || !des_takes(text, false)))
+      return;
+    key = des_key(text);
+    batch_check(pass->work, (pair_id){span_index, guess}, 0, hit.mark);
+  }
+}
+
+static bool hand_in_all(const des_pass *pass, const des_hit *hits, uint32_t count) {
+  if (count == 0 || !pass->device_keys) {
+    for (uint32_t i = 0; i < count; i++)
+      hand_in(pass, hits[i]);
+    return true;
+  }
+  const uint32_t *key_guesses =
+      queue_fetch(pass->device, SLOT_KEY_GUESSES, pass->device_keys * sizeof(uint32_t));
+  for (uint32_t i = 0; key_guesses && i < count; i++)
+    hand_in_ruled(pass, hits[i], key_guesses);
+  return key_guesses;
+}
+
 bool des_pass_run(des_pass *pass, bool last) {
   if (pass->jobs.count == 0)
     return true;
   uint32_t count = 0;
   const des_hit *hits = send_jobs(pass) ? find_hits(pass, last, &count) : nullptr;
-  for (uint32_t i = 0; hits && i < count; i++)
-    hand_in(pass, hits[i]);
+  const bool handed_in = hits && hand_in_all(pass, hits, count);
   key_list_clear(&pass->keys);
   pass->jobs.count = pass->pieces.count = pass->units = 0;
-  return hits;
+  return handed_in;
 }
 
 void des_pass_free(des_pass *pass) {

@@ -17,9 +17,21 @@ enum {
   SLOT_SAVED,
   SLOT_HITS,
   SLOT_HIT_COUNT,
+  SLOT_RULE_TABLES,
+  SLOT_WORD_TEXT,
+  SLOT_WORD_OFFSETS,
+  SLOT_RULE_STEPS,
+  SLOT_RULE_STARTS,
+  SLOT_KEY_GUESSES,
+  SLOT_TALLIES,
 };
 
 #define DESCRYPT_ITERATIONS 25
+
+/* These bound a pass's memory, and keep its counts within 32 bits. */
+#define FULL_PASS_KEYS (1u << 22)
+#define FULL_PASS_JOBS (1u << 18)
+#define FULL_PASS_SLICES (1u << 30)
 
 /* Neighbouring guesses of a span: the keys of a table, each with the same tail. */
 typedef struct {
@@ -34,6 +46,7 @@ typedef struct {
   queue *device;
   bool narrow; /* see DES_NARROW_CHARACTERS */
   key_list keys;
+  size_t device_keys; /* if not 0, `keys` is empty: the device has made them, and has SLOT_KEY_GUESSES */
   ARRAY(des_job) jobs;
   ARRAY(piece) pieces; /* one for each job */
   uint32_t units;

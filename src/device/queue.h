@@ -28,7 +28,7 @@ typedef struct {
 /* One file of kernels/, in every form. The build defines NAME_program for kernels/NAME.c. */
 typedef struct program program;
 
-#define QUEUE_SLOTS 12
+#define QUEUE_SLOTS 18
 
 typedef struct {
   const program *program;

@@ -13,6 +13,7 @@
 /* See has_made_enough. */
 #define ENOUGH_GUESSES (1U << 20)
 #define ENOUGH_TEXT (32 * MIB)
+#define DEVICE_GUESSES_FOR_ONE 16 /* that the host makes */
 
 /* Milestones with no guesses take none of a batch's room, but they do take memory. */
 #define MOST_BARE_MILESTONES 65536
@@ -199,10 +200,11 @@ typedef struct {
 } tally;
 
 static void count_block(tally *so_far, const guess_block *made) {
-  if (made && !made->mask) {
-    so_far->guesses_made += made->count;
-    so_far->text += made->count * guess_block_likely_size(made);
-  }
+  if (!made || made->mask)
+    return;
+  const bool on_device = so_far->shape.applies_rules && guess_block_is_ruled(made);
+  so_far->guesses_made += on_device ? made->count / DEVICE_GUESSES_FOR_ONE : made->count;
+  so_far->text += on_device ? made->text.count : made->count * guess_block_likely_size(made);
 }
 
 /* On few salts a sliced algorithm is far faster than guesses are made, and a full batch would take seconds to

@@ -38,6 +38,7 @@ class_use *schedule_use(cost_class *class, const station *at) {
     use->shaped = true;
     if (!class->algorithm->cpu_only || is_cpu(at))
       use->shape = class->algorithm->shape(class->costliest, &at->traits);
+    use->shape.applies_rules &= !is_remote(at);
     use->barred = use->shape.pairs == 0;
   }
   return use;
@@ -138,7 +139,7 @@ cost_class *schedule_pick(run *r, const worker *who) {
 
 void schedule_note_job(cost_class *class, const station *at, const batch *work) {
   class_use *use = schedule_use(class, at);
-  const uint64_t unspelt = batch_unspelt(work);
+  const uint64_t unspelt = batch_unspelt(work, (block_forms){.ruled = use->shape.applies_rules});
   const double busy =
       unspelt ? (double)unspelt * SPELLING_SECONDS * use->shape.rate / (double)batch_pairs(work) : 0;
   use->workers_wanted = busy > 1 ? 1 + (unsigned)ceil(busy) : 0;

@@ -45,15 +45,3 @@ brine_origin guess_block_origin(const guess_block *block, uint32_t index) {
       return block->later_origins.items[i].origin;
   return block->origin;
 }
-
-bytes guess_block_get(const guess_block *block, uint32_t index, uint8_t room[MASK_MAX_LENGTH]) {
-  if (!block->mask)
-    return guess_block_text(block, index);
-  uint64_t number = block->mask_first + index;
-  for (size_t i = 0; i < block->mask->length; i++) {
-    const bytes set = block->mask->sets[i];
-    room[i] = set.data[number % set.size];
-    number /= set.size;
-  }
-  return (bytes){room, block->mask->length};
-}

@@ -83,7 +83,10 @@ static inline bytes guess_block_text(const guess_block *block, uint32_t index) {
   return (bytes){byte_array_view(&block->text).data + offsets[index], offsets[index + 1] - offsets[index]};
 }
 
-/* For a block with no `how`: a mask's guess is spelt into `room`. */
+/* Whether its `how` is rules alone. */
+bool guess_block_is_ruled(const guess_block *block);
+
+/* For a block that has no `how`, or is ruled. A guess that is not text yet is spelt into `room`. */
 bytes guess_block_get(const guess_block *block, uint32_t index, uint8_t room[MASK_MAX_LENGTH]);
 
 typedef struct guess_plan guess_plan;

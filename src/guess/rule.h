@@ -3,20 +3,12 @@
 
 #include "base/array.h"
 #include "brine.h"
-
-/* A function whose result would be longer leaves the word as it is. */
-#define RULE_MAX_RESULT 255
+#include "kernels/rules.h"
 
 /* The position p: where / or % last found its character. */
 #define RULE_FOUND_POSITION 255
 
-typedef struct {
-  uint8_t name;         /* the function's letter */
-  uint8_t arguments[3]; /* its characters and positions, as written */
-  uint8_t found_at;     /* a bit for each argument that is the position p */
-} rule_step;
-
-/* The rules of one file, each ended by a step named 0. */
+/* The rules of one file. */
 typedef struct {
   ARRAY(rule_step) steps;
   ARRAY(uint32_t) starts;
@@ -26,8 +18,9 @@ typedef struct {
  * files and one rule, which changes nothing. */
 typedef struct {
   ARRAY(rule_file) files;
-  bool recalls; /* some rule reads the memory, which starts as the word */
-  bool rejects; /* some rule may give no guess */
+  uint64_t code; /* differs between sets that differ */
+  bool recalls;  /* some rule reads the memory, which starts as the word */
+  bool rejects;  /* some rule may give no guess */
 } rule_set;
 
 /* Tells `options->on_warning` of the bad rules that it skips. */
@@ -45,8 +38,6 @@ static inline uint64_t rule_set_count(const rule_set *rules) {
   return count;
 }
 
-#define RULE_REJECTED SIZE_MAX
-
 /* Changes a word in place; it must have room for RULE_MAX_RESULT bytes, and SHORT_COPY more. Returns its new
  * size, or RULE_REJECTED. */
-size_t rule_apply(const rule_set *rules, uint64_t number, uint8_t *word, size_t size);
+size_t rule_apply(const rule_set *rules, uint64_t number, uint8_t *text, size_t size);

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/lookup.h"
 #include "base/text.h"
 #include "guess/rule.h"
 #include "input/stream.h"
@@ -137,6 +138,9 @@ static bool read_rules(rule_loader *loader, const brine_guess_options *options, 
     return fail(error, "%s: has no rules", name);
   if (rule_set_count(loader->rules) > UINT64_MAX / loader->file.starts.count)
     return fail(error, "%s: the keyspace overflows: the rule files multiply to 2^64 or more", name);
+  const bytes steps = {(const uint8_t *)loader->file.steps.items,
+                       loader->file.steps.count * sizeof(rule_step)};
+  loader->rules->code = lookup_code(steps, loader->rules->code);
   return array_push(&loader->rules->files, loader->file) || fail_memory(error);
 }
 

@@ -1,5 +1,6 @@
 /* The text of guesses that a block only stands for. */
 #include "guess/recipe.h"
+#include "guess/short_copy.h"
 
 /* What a rule is taken to add to a word. */
 #define RULE_GROWTH 3
@@ -41,4 +42,33 @@ guess_block *guess_block_spell(const guess_block *block, uint32_t first, uint32_
     return spelt;
   guess_block_release(spelt);
   return nullptr;
+}
+
+bool guess_block_is_ruled(const guess_block *block) {
+  return block->how && block->how->mask_count == 0;
+}
+
+static bytes ruled_guess(const guess_block *block, uint32_t index, uint8_t room[MASK_MAX_LENGTH]) {
+  static_assert(RULE_MAX_RESULT <= MASK_MAX_LENGTH);
+  const recipe *how = block->how;
+  const uint64_t variant = block->first_variant + index;
+  const bytes word = guess_block_text(block, (uint32_t)(variant / how->per_word));
+  uint8_t guess[RULE_MAX_RESULT + SHORT_COPY];
+  memcpy(guess, word.data, word.size);
+  const size_t size = rule_apply(how->rules, how->first_rule + variant % how->per_word, guess, word.size);
+  return (bytes){memcpy(room, guess, size), size};
+}
+
+bytes guess_block_get(const guess_block *block, uint32_t index, uint8_t room[MASK_MAX_LENGTH]) {
+  if (block->how)
+    return ruled_guess(block, index, room);
+  if (!block->mask)
+    return guess_block_text(block, index);
+  uint64_t number = block->mask_first + index;
+  for (size_t i = 0; i < block->mask->length; i++) {
+    const bytes set = block->mask->sets[i];
+    room[i] = set.data[number % set.size];
+    number /= set.size;
+  }
+  return (bytes){room, block->mask->length};
 }

@@ -84,6 +84,22 @@ static bool takes_words_as_they_are(const recipe *how, const filling *into) {
          !into->counts_only;
 }
 
+/* Adds whole words in bulk, with all of their variants. False if memory ran out. */
+static bool copy_words(plan_walk *walk, uint64_t stop) {
+  guess_block *block = walk->into.block;
+  const uint64_t per_word = walk_stage(walk)->how.per_word;
+  const copy_limits most = {.stop = (stop - 1) / per_word,
+                            .words = (uint32_t)((walk->into.most - block->count) / per_word),
+                            .word_size = block->how ? RULE_MAX_RESULT : GUESS_MAX_SIZE};
+  const size_t had = block->offsets.count;
+  if (!word_reader_copy(&walk->reader, most, block))
+    return false;
+  block->count += (uint32_t)((block->offsets.count - had) * per_word);
+  if (block->offsets.count > had)
+    walk->at.offset = (walk->reader.place + 1) * per_word;
+  return true;
+}
+
 static lines_status fill_with_words(plan_walk *walk, guess_position limit, brine_error *error) {
   const stage *now = walk_stage(walk);
   word_reader *reader = &walk->reader;
@@ -98,12 +114,10 @@ static lines_status fill_with_words(plan_walk *walk, guess_position limit, brine
     if (filling_is_full(into))
       return LINES_GOT;
     const uint32_t had = into->block->count;
-    if (copies && !walk->has_word && !word_reader_copy(reader, stop, into->most, into->block))
+    if ((copies || into->block->how) && !walk->has_word && !copy_words(walk, stop))
       return lines_out_of_memory(error);
-    if (into->block->count > had) {
-      walk->at.offset = reader->place + 1;
+    if (into->block->count > had)
       continue;
-    }
     const lines_status status = walk->has_word ? LINES_GOT : next_word(walk, deadline, error);
     if (status != LINES_GOT)
       return status == LINES_END ? end_stage(walk, limit) : status;

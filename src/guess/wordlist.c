@@ -173,14 +173,14 @@ lines_status word_reader_next(word_reader *reader, int patience, brine_error *er
   return LINES_GOT;
 }
 
-bool word_reader_copy(word_reader *reader, uint64_t stop, uint32_t most, guess_block *block) {
-  if (reader->mid_line || reader->lines.size <= SHORT_COPY || stop <= reader->next_place)
+bool word_reader_copy(word_reader *reader, copy_limits most, guess_block *block) {
+  if (reader->mid_line || reader->lines.size <= SHORT_COPY || most.stop <= reader->next_place)
     return true;
   /* No line that ends within this is too long for a guess, or near enough to the end for a copy to pass it.
    */
   const size_t size =
-      smaller(smaller(reader->lines.size - SHORT_COPY, GUESS_MAX_SIZE), stop - reader->next_place);
-  const size_t room = smaller(size, most - block->count);
+      smaller(smaller(reader->lines.size - SHORT_COPY, GUESS_MAX_SIZE), most.stop - reader->next_place);
+  const size_t room = smaller(size, most.words);
   if (!array_reserve(&block->text, size + SHORT_COPY) || !array_reserve(&block->offsets, room))
     return false;
 
@@ -191,7 +191,7 @@ bool word_reader_copy(word_reader *reader, uint64_t stop, uint32_t most, guess_b
   for (const uint8_t *end; count < room && (end = memchr(at, '\n', size - (size_t)(at - start)));
        at = end + 1) {
     const bytes word = without_return((bytes){at, (size_t)(end - at)});
-    if (may_be_hex(word))
+    if (may_be_hex(word) || word.size > most.word_size)
       break;
     short_copy(text + used, word.data, word.size);
     offsets[count++] = used += (uint32_t)word.size;
@@ -199,7 +199,6 @@ bool word_reader_copy(word_reader *reader, uint64_t stop, uint32_t most, guess_b
   }
   block->text.count = used;
   block->offsets.count += count;
-  block->count += count;
   reader->place = last ? reader->next_place + (size_t)(last - start) : reader->place;
   reader->next_place += (size_t)(at - start);
   reader->lines = bytes_after(reader->lines, (size_t)(at - start));

@@ -52,9 +52,15 @@ void word_reader_start(word_reader *reader, const wordlist *list, pipe_seat *sea
 /* Sets `word` and `place`. It waits for a pipe for about `patience` milliseconds. */
 lines_status word_reader_next(word_reader *reader, int patience, brine_error *error);
 
-/* Several times faster, for words that go into a block as they are: adds some of those at hand, before the
- * place `stop` and up to `most` in the block, and moves `place` to the last. False if memory ran out. */
-bool word_reader_copy(word_reader *reader, uint64_t stop, uint32_t most, guess_block *block);
+typedef struct {
+  uint64_t stop; /* a place */
+  uint32_t words;
+  size_t word_size;
+} copy_limits;
+
+/* Several times faster, for words that go into a block as they are: adds some of those at hand to its text
+ * and offsets, and moves `place` to the last. False if memory ran out. */
+bool word_reader_copy(word_reader *reader, copy_limits most, guess_block *block);
 
 /* Leaves the reader zeroed, as it must be before its first start. */
 void word_reader_end(word_reader *reader);

@@ -30,6 +30,11 @@ def report(*arguments, **options):
     return json.loads(done.stdout)
 
 
+def is_present(device):
+    listing = brine("devices").stdout.decode()
+    return any(line.split()[0].split(":")[0] == device for line in listing.splitlines() if line.strip())
+
+
 def verdicts(result):
     return {entry["account"]: entry["verdict"] for entry in result["accounts"]}
 

@@ -4,12 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import BRINE, CORPUS, brine
-
-
-def is_present(device):
-    listing = brine("devices").stdout.decode()
-    return any(line.split()[0].split(":")[0] == device for line in listing.splitlines() if line.strip())
+from conftest import BRINE, CORPUS, is_present
 
 
 @pytest.mark.parametrize("part", ["vectors.tsv", "files"])

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from conftest import passwords, report, verdicts, write
+from conftest import is_present, passwords, report, verdicts, write
 from made_up import crypt
 
 ALPHABET = "./0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -103,3 +103,27 @@ def test_a_guess_that_crypt_cannot_take_is_not_counted():
 def test_the_highest_bsdi_count_obeys_the_time_limit():
     result = audit({"ada": "_zzzzsalt" + crypt("x", "ab")[2:]}, "-m", "?a?a?a?a", "--time", "1s")
     assert verdicts(result) == {"ada": "untested"}
+
+
+@pytest.mark.parametrize("device", ["cuda", "opencl"])
+@pytest.mark.parametrize("salts", [1, 40])
+def test_a_gpu_applies_rules_as_the_cpu_does(device, salts):
+    if not is_present(device):
+        pytest.skip(f"no {device} device")
+    rng = random.Random(salts)
+    words = ["".join(rng.choices("abcdefgh", k=rng.randint(0, 11))) for _ in range(24_000 // salts)]
+    words[100:103] = ["a\0b", "z" * 300, "y" * 255]
+    changes = {":": str, "r": lambda word: word[::-1], "u": str.upper, "d": lambda word: word * 2, "[": lambda w: w[1:]}
+    rules = ["-r", write("first", changes), "-r", write("second", [f"${digit}" for digit in range(10)])]
+    planted = [words[0] + "0", words[-1][1:] + "9", "Z" * 8, "y" * 8]
+    planted += [
+        rng.choice([*changes.values()])(word) + rng.choice("0123456789") for word in rng.sample(words[103:], 60)
+    ]
+    hashes = {f"u{i}": crypt(password, "a" + ALPHABET[i % salts]) for i, password in enumerate(planted)}
+    hashes |= {f"big{i}": bigcrypt(password, "ab") for i, password in enumerate(planted) if 8 < len(password) < 17}
+    hashes["strong"] = crypt("unlisted", "a.")
+    options = ["-w", write("words", words), *rules, "--device"]
+    on_gpu, on_cpu = audit(hashes, *options, device), audit(hashes, *options, "cpu")
+    assert verdicts(on_gpu) == {name: "survived" if name == "strong" else "weak" for name in hashes}
+    assert passwords(on_gpu) == passwords(on_cpu)
+    assert [entry["guesses"] for entry in on_gpu["accounts"]] == [entry["guesses"] for entry in on_cpu["accounts"]]

@@ -17,7 +17,7 @@ PROCESSORS = {
 }
 SOURCES = [
     *("src/algorithm/*.c", "src/base/*.c", "src/device/*.c", "src/scheme/*.c", "src/guess/block.c"),
-    *("src/guess/mask_spell.c", "tests/portability/known_answers.c", "tests/portability/sodium_stand_in.c"),
+    *("src/guess/*spell.c", "tests/portability/known_answers.c", "tests/portability/sodium_stand_in.c"),
 ]
 # The outside libraries are installed only for this machine. Their headers serve, and what calls them never runs.
 NEEDS_A_LIBRARY = re.compile(r"_reference|keycloak|prehash|saslprep|apr1")

@@ -167,7 +167,7 @@ static void batches_and_results_survive_the_journey(void **state) {
     parcel arrived;
     parcel_pack(&work, &sent, &wire);
     assert_true(parcel_unpack(&wire, &kept, &arrived));
-    assert_true(round % 2 || batch_spell(&arrived.work, true));
+    assert_true(round % 2 || batch_spell(&arrived.work, (block_forms){}));
     assert_true(bytes_equal(arrived.work.secret, work.secret));
     assert_int_equal(arrived.work.spans.count, work.spans.count);
     for (size_t i = 0; i < work.spans.count; i++)

@@ -1,7 +1,9 @@
 /* Passwords planted in descrypt, bigcrypt and BSDi hashes, on every device. */
 #include "planted.h"
 
+#include "algorithm/des_keys.h"
 #include "base/number.h"
+#include "guess/recipe.h"
 
 #include <stdio.h>
 
@@ -204,6 +206,82 @@ static void several_passes(void **state) {
   run_and_count(&t, *state, GUESSES);
 }
 
+static void add_random_rules(rule_set *rules, uint64_t *seed, uint32_t count) {
+  /* Every function that rejects nothing. N stands for a position, and # for a character. */
+  static const char *const functions[] = {
+      ":",  "l",  "u",  "c",   "C",   "t",   "TN",  "r",   "d",   "pN", "f",  "{",  "}",  "$#", "^#",
+      "[",  "]",  "DN", "xNN", "ONN", "iN#", "oN#", "'N",  "s##", "@#", "zN", "ZN", "q",  "k",  "K",
+      "LN", "RN", "+N", "-N",  ".N",  ",N",  "yN",  "*NN", "YN",  "E",  "e#", "M",  "3N#"};
+  byte_array text = {};
+  for (uint32_t rule = 0; rule < count; rule++) {
+    for (uint32_t left = 1 + random_below(seed, 3); left > 0; left--) {
+      for (const char *at = functions[random_below(seed, COUNT_OF(functions))]; *at; at++) {
+        const char *choices = *at == 'N' ? "001122345789AZ" : *at == '#' ? "abAB1 " : at;
+        const uint32_t choice = choices == at ? 0 : random_below(seed, (uint32_t)strlen(choices));
+        assert_true(array_push(&text, (uint8_t)choices[choice]));
+      }
+    }
+    assert_true(array_push(&text, '\n'));
+  }
+  brine_error error;
+  assert_true(rule_set_add(rules, byte_array_view(&text), &error));
+  free(text.items);
+}
+
+static void add_random_word(trial *t, uint64_t *seed) {
+  static const uint8_t letters[] = {'a', 'b', 'c', 'd', 'A', 'B', '1', ' ', 'z', 0xe1, 0x80, 'y', 'Q', 0};
+  uint8_t word[RULE_MAX_RESULT];
+  const size_t size =
+      random_below(seed, 8) ? random_below(seed, 12) : RULE_MAX_RESULT - random_below(seed, 140);
+  for (size_t i = 0; i < size; i++)
+    word[i] = letters[random_below(seed, sizeof letters - (random_below(seed, 4) > 0))];
+  trial_guess(t, (bytes){word, size});
+}
+
+/* Plants one in `every` guesses, and returns how many keys there are, but for those that repeat a neighbour.
+ */
+static uint64_t plant_ruled(trial *t, uint32_t every, uint32_t salts) {
+  uint64_t keys = 0, previous = 1;
+  for (uint32_t guess = 0; guess < t->guesses->count; guess++) {
+    uint8_t room[MASK_MAX_LENGTH];
+    const bytes text = guess_block_get(t->guesses, guess, room);
+    const uint64_t key = des_takes(text, false) ? des_key(text) : 1;
+    keys += key != 1 && key != previous;
+    previous = key;
+    if (key != 1 && (guess % every == 0 || guess + 1 == t->guesses->count))
+      trial_plant(t, descrypt(t, guess / every % salts), guess);
+  }
+  return keys;
+}
+
+static void rules_on_the_device(void **state) {
+  const struct {
+    uint32_t files[2], first_rule, word_rules, first_variant, guesses, every, salts;
+  } cases[] = {
+      {{1}, 0, 1, 0, 200, 1, 1},            /* one rule */
+      {{300}, 0, 300, 0, 3000, 1, 2},       /* whole words */
+      {{300}, 100, 23, 22, 1500, 1, 3},     /* some of the rules, from a word's last */
+      {{30, 40}, 0, 1200, 1100, 700, 1, 1}, /* stacked, and fewer guesses than a word has */
+      {{66}, 0, 66, 5, 240 * 1024, 997, 1}, /* a full block */
+  };
+  uint64_t seed = 8;
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    rule_set rules = {};
+    for (size_t file = 0; file < 2 && cases[i].files[file]; file++)
+      add_random_rules(&rules, &seed, cases[i].files[file]);
+    const recipe how = {
+        .rules = &rules, .first_rule = cases[i].first_rule, .per_rule = 1, .per_word = cases[i].word_rules};
+    trial t = {};
+    for (uint64_t left = divide_up(cases[i].first_variant + cases[i].guesses, how.per_word); left > 0; left--)
+      add_random_word(&t, &seed);
+    t.guesses->how = &how;
+    t.guesses->first_variant = cases[i].first_variant;
+    t.guesses->count = cases[i].guesses;
+    run_and_count(&t, *state, cases[i].salts * plant_ruled(&t, cases[i].every, cases[i].salts));
+    rule_set_free(&rules);
+  }
+}
+
 static void bsdi_salts_and_lengths(void **state) {
   const uint32_t counts[] = {1, 2, 25, 726};
   uint64_t seed = 4;
@@ -254,6 +332,7 @@ int main(void) {
       cmocka_unit_test(masks_longer_than_the_key),
       cmocka_unit_test(a_flood_of_hits),
       cmocka_unit_test(several_passes),
+      cmocka_unit_test(rules_on_the_device),
       cmocka_unit_test(bsdi_salts_and_lengths),
       cmocka_unit_test(bsdi_folds_in_every_slice),
       cmocka_unit_test(bsdi_over_several_launches),
