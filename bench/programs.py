@@ -71,9 +71,11 @@ def hashcat(program: str, row: Row, setup: Setup) -> float:
     command = [program, "-m", str(KINDS[row.kinds[0]].hashcat_mode), "-w", "3", "--runtime", str(setup.seconds)]
     command += ["--potfile-disable", "--restore-disable", "--logfile-disable", "--self-test-disable"]
     command += ["--quiet", "--status", "--status-json", "--status-timer", "1"]
-    command += {"cpu": ["-D", "1"], "cuda": ["--backend-ignore-opencl"], "opencl": ["--backend-ignore-cuda"]}[
-        setup.device.split(":")[0]
-    ]
+    command += {
+        "cpu": ["-D", "1", "--force"],
+        "cuda": ["--backend-ignore-opencl"],
+        "opencl": ["--backend-ignore-cuda"],
+    }[setup.device.split(":")[0]]
     command += [hash_file(row.hashes(), setup), *([words] if words else ["-a", "3", row.guesses.mask])]
     done = run(command + (["-r", rules] if rules else []), setup)
     # Some versions write broken JSON.

@@ -32,9 +32,11 @@ KERNEL_INLINE u64 make_key(words_and_rules from, u32 word_index, u64 rule) {
   memory.found = memory.size = 0;
   const u32 first = from.offsets[word_index];
   u32 size = from.offsets[word_index + 1] - first;
+  NO_UNROLL
   for (u32 i = 0; i < size; i++)
     guess[i] = from.text[first + i];
   GLOBAL const u32 *file = from.starts;
+  NO_UNROLL
   for (u32 left = from.files; left > 0; left--, file += 1 + file[0])
     size = rule_run(from.steps + file[1 + rule_of_file(&rule, file[0], left == 1)], guess, size, &memory);
   return key_of(guess, size);

@@ -1,5 +1,5 @@
 /* What rules do to a word, on the host and on a GPU. A function that reaches outside the word, or would make
- * it too long, leaves it as it is. */
+ * it too long, leaves it as it is. Unrolled loops would cost a GPU's driver a second to compile. */
 #ifndef BRINE_RULE_FUNCTIONS_H
 #define BRINE_RULE_FUNCTIONS_H
 
@@ -11,9 +11,11 @@
 
 KERNEL_INLINE void move_bytes(u8 *to, const u8 *from, u32 size) {
   if (to < from) {
+    NO_UNROLL
     for (u32 i = 0; i < size; i++)
       to[i] = from[i];
   } else {
+    NO_UNROLL
     for (u32 i = size; i > 0; i--)
       to[i - 1] = from[i - 1];
   }
@@ -51,6 +53,7 @@ KERNEL_INLINE u8 in_case(u8 c, case_change change) {
 KERNEL_INLINE u32 recase(u8 *text, u32 size, case_change first, case_change rest) {
   if (size > 0)
     text[0] = in_case(text[0], first);
+  NO_UNROLL
   for (u32 i = 1; i < size; i++)
     text[i] = in_case(text[i], rest);
   return size;
@@ -58,6 +61,7 @@ KERNEL_INLINE u32 recase(u8 *text, u32 size, case_change first, case_change rest
 
 KERNEL_INLINE u32 title(u8 *text, u32 size, u8 separator) {
   bool begins = true;
+  NO_UNROLL
   for (u32 i = 0; i < size; i++) {
     const u8 c = text[i];
     text[i] = begins ? upper(c) : lower(c);
@@ -69,6 +73,7 @@ KERNEL_INLINE u32 title(u8 *text, u32 size, u8 separator) {
 /* Where a character stands after `skipped` earlier ones; `size` if nowhere. */
 KERNEL_INLINE u32 find(const u8 *text, u32 size, u8 c, u32 skipped) {
   u32 at = 0;
+  NO_UNROLL
   while (at < size && (text[at] != c || skipped-- > 0))
     at++;
   return at;
@@ -103,6 +108,7 @@ KERNEL_INLINE u32 swap(u8 *text, u32 size, u32 a, u32 b) {
 }
 
 KERNEL_INLINE u32 reverse(u8 *text, u32 size) {
+  NO_UNROLL
   for (u32 i = 0; i < size / 2; i++)
     swap(text, size, i, size - 1 - i);
   return size;
@@ -156,6 +162,7 @@ KERNEL_INLINE u32 insert(u8 *text, u32 size, u32 at, u8 c) {
 KERNEL_INLINE u32 stretch(u8 *text, u32 size, u32 at, u32 times) {
   if (at >= size || !widen(text, size, at + 1, times))
     return size;
+  NO_UNROLL
   for (u32 i = 1; i <= times; i++)
     text[at + i] = text[at];
   return size + times;
@@ -169,6 +176,7 @@ KERNEL_INLINE u32 double_part(u8 *text, u32 size, u32 at, u32 count) {
 KERNEL_INLINE u32 repeat(u8 *text, u32 size, u32 times) {
   if (size * (times + 1) > RULE_MAX_RESULT)
     return size;
+  NO_UNROLL
   for (u32 i = 1; i <= times; i++)
     move_bytes(text + size * i, text, size);
   return size * (times + 1);
@@ -181,12 +189,14 @@ KERNEL_INLINE u32 reflect(u8 *text, u32 size) {
 KERNEL_INLINE u32 double_each(u8 *text, u32 size) {
   if (2 * size > RULE_MAX_RESULT)
     return size;
+  NO_UNROLL
   for (u32 i = size; i-- > 0;)
     text[2 * i] = text[2 * i + 1] = text[i];
   return 2 * size;
 }
 
 KERNEL_INLINE u32 replace(u8 *text, u32 size, u8 from, u8 to) {
+  NO_UNROLL
   for (u32 i = 0; i < size; i++)
     text[i] = text[i] == from ? to : text[i];
   return size;
@@ -194,6 +204,7 @@ KERNEL_INLINE u32 replace(u8 *text, u32 size, u8 from, u8 to) {
 
 KERNEL_INLINE u32 purge(u8 *text, u32 size, u8 c) {
   u32 kept = 0;
+  NO_UNROLL
   for (u32 i = 0; i < size; i++) {
     text[kept] = text[i];
     kept += text[i] != c;
@@ -211,6 +222,7 @@ KERNEL_INLINE u32 memorise(rule_memory *memory, const u8 *text, u32 size) {
 KERNEL_INLINE u32 recall(const rule_memory *memory, u32 from, u32 count, u8 *text, u32 size, u32 at) {
   if (count == 0 || from + count > memory->size || !widen(text, size, at, count))
     return RULE_REJECTED;
+  NO_UNROLL
   for (u32 i = 0; i < count; i++)
     text[at + i] = memory->text[from + i];
   return size + count;
@@ -218,6 +230,7 @@ KERNEL_INLINE u32 recall(const rule_memory *memory, u32 from, u32 count, u8 *tex
 
 KERNEL_INLINE bool is_memorised(const rule_memory *memory, const u8 *text, u32 size) {
   bool equal = size == memory->size;
+  NO_UNROLL
   for (u32 i = 0; equal && i < size; i++)
     equal = text[i] == memory->text[i];
   return equal;
@@ -310,6 +323,7 @@ KERNEL_INLINE u32 apply_step(GLOBAL const rule_step *action, u8 *text, u32 size,
 
 /* Changes a word that has RULE_ROOM in place. Returns its new size, or RULE_REJECTED. */
 KERNEL_INLINE u32 rule_run(GLOBAL const rule_step *rule, u8 *text, u32 size, rule_memory *memory) {
+  NO_UNROLL
   for (; rule->name && size != RULE_REJECTED; rule++)
     size = apply_step(rule, text, size, memory);
   return size;
