@@ -98,6 +98,9 @@ bool wrapped_algorithm_run(const algorithm *kind, batch *work, queue *line) {
   static double busy_until;
   if (!real_algorithm_run(kind, work, line))
     return false;
+  /* This card makes no keys from rules, so none were counted. */
+  for (size_t i = 0; i < work->spans.count; i++)
+    work->evaluations += guess_block_is_ruled(work->spans.items[i].block) ? work->spans.items[i].count : 0;
   const double rate = kind->shape(work->spans.items[0].target->hash, &h100_traits).rate;
   pthread_mutex_lock(&lock);
   const double end = busy_until = fmax(busy_until, clock_now()) + (double)work->evaluations / rate;
