@@ -62,10 +62,10 @@ KERNEL(des_rules, DES_RULES_GROUP_SIZE,
   u32 guess = first - (first > 0);
   u32 word_index = table.first_word + (u32)((table.skipped + guess) / table.word_rules);
   u64 rule = (table.skipped + guess) % table.word_rules, previous = NO_KEY;
-  __attribute__((aligned(16))) u8 room[RULE_ROOM] = {0};
+  u64 room[(RULE_ROOM + 7) / 8] = {0}; /* compilers would clear bytes one by one */
   NO_UNROLL
   for (; guess < end; guess++) {
-    const u64 key = make_key(from, word_index, table.first_rule + rule, room);
+    const u64 key = make_key(from, word_index, table.first_rule + rule, (u8 *)room);
     if (guess >= first && key == NO_KEY) {
       take_number(&tally->rejected);
     } else if (guess >= first && key != previous) {

@@ -25,11 +25,12 @@ elif host_machine.cpu_family() == 'aarch64'
 endif
 
 embed = find_program('../tools/embed.py')
-clang = find_program('clang-22', native: true)
+# Debian's default clang made the PTX that has been timed. A GPU's speed depends on its every detail.
+clang = find_program('clang', native: true)
 ptx_flags = [
   '-x', 'cuda', '--cuda-device-only', '--cuda-gpu-arch=sm_61', '-nocudainc', '-nocudalib',
-  '--cuda-path=/nonexistent', '--cuda-feature=+ptx63',
-  '-std=c++23', '-O3', '-S', '-Wall', '-Wextra', '-Werror',
+  '--cuda-path=/nonexistent', '-Xclang', '-target-feature', '-Xclang', '+ptx63',
+  '-std=c++17', '-O3', '-S', '-Wall', '-Wextra', '-Werror',
 ]
 
 foreach name, flags : kernel_files

@@ -40,6 +40,8 @@ PTX = Assembly(
     funnel=r"\b(shf|prmt)\.",
     shifts=(r"\bsh(?P<way>[lr])\.\w+\s+\S+, (?P<source>\S+), (?P<bits>\d+);",),
 )
+# How clang writes a 64-bit rotate, which ptxas makes two funnel shifts.
+PTX_WIDE_ROTATE = re.compile(r"shl\.b64\s+%lhs,.*\s+shr\.b64\s+%rhs,.*")
 AMDGCN = Assembly(
     scratch=r"\b(buffer|scratch)_(load|store)|\bv_(read|write)lane",
     call=r"\bs_swappc",
@@ -150,7 +152,7 @@ def for_nvidia(ptx: Path, target: str) -> Iterator[Usage]:
             spills=number(r"(\d+) bytes spill stores", facts),
             stack=number(r"(\d+) bytes stack frame", facts),
             local_memory=local_memory(int(shared[1]) if shared else 0, "group_memory" in body),
-            faults=list(loop_faults(kernel, body, PTX)),
+            faults=list(loop_faults(kernel, PTX_WIDE_ROTATE.sub("shf.wide", body), PTX)),
         )
         if usage.spills and not COLD_KERNEL.fullmatch(kernel):
             usage.faults.append("it spills registers")
@@ -160,7 +162,7 @@ def for_nvidia(ptx: Path, target: str) -> Iterator[Usage]:
 def for_amd(source: Path, target: str) -> Iterator[Usage]:
     language = ["-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-include", str(ROOT / "tools" / "amd_builtins.h")]
     machine = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib"]
-    code = run("clang-22", *language, *machine, "-Werror", "-I", ROOT / "kernels", "-O3", "-S", "-o", "-", source)
+    code = run("clang", *language, *machine, "-Werror", "-I", ROOT / "kernels", "-O3", "-S", "-o", "-", source)
     for facts in re.split(r"^  - \.", code.partition("amdhsa.kernels:")[2], flags=re.MULTILINE)[1:]:
         kernel = re.findall(r"^    \.name: +(\w+)", facts, flags=re.MULTILINE)[0]
         body = code.partition(f"\n{kernel}:")[2].partition(".Lfunc_end")[0]

@@ -56,8 +56,7 @@ def test_each_check_can_fail(target, sample):
     Path("sample.c").write_text(KERNEL.replace("STEP", step).replace("SIZE", str(size)))
     if target.startswith("sm_"):
         cuda = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_61 -nocudainc -nocudalib --cuda-path=/nonexistent"
-        cuda += " --cuda-feature=+ptx63"
-        command = ["clang-22", *cuda.split(), "-I", ROOT / "kernels", "-O3", "-S", "sample.c", "-o", "sample.ptx"]
+        command = ["clang", *cuda.split(), "-I", ROOT / "kernels", "-O3", "-S", "sample.c", "-o", "sample.ptx"]
         subprocess.run(command, check=True)
     done = kernel_report(target, *Path().glob("sample.*"))
     assert done.returncode == bool(faults), done.stdout + done.stderr
