@@ -5,6 +5,7 @@ import argparse
 import functools
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -26,8 +27,8 @@ def figure(rate: float) -> str:
     return f"{rate:.3g}"
 
 
-def measure_others(arguments: argparse.Namespace, row: Row, setup: programs.Setup) -> dict[str, float]:
-    rates = {}
+def measure(arguments: argparse.Namespace, row: Row, setup: programs.Setup) -> dict[str, float]:
+    rates = {"brine": sum(programs.brine(arguments.brine, row, setup).values())}
     for name, timer in OTHERS.items():
         if getattr(arguments, name):
             try:
@@ -43,8 +44,8 @@ def headline(arguments: argparse.Namespace, rows: list[Row], setup: programs.Set
     print(f"| Hash | Accounts | Guesses | {' | '.join(names)} | Over the best peer |")
     print("|---|--:|---|" + "--:|" * (len(names) + 1))
     for row in rows:
-        rates = {"brine": sum(programs.brine(arguments.brine, row, setup).values())}
-        rates |= measure_others(arguments, row, setup)
+        runs = [measure(arguments, row, setup) for _ in range(arguments.runs)]
+        rates = {name: statistics.median(run[name] for run in runs) for name in runs[0]}
         best = max(rates.get("hashcat", 0), rates.get("john", 0))
         cells = [figure(rate) if rate else "-" for rate in rates.values()]
         cells.append(f"{rates['brine'] / best:.2f}x" if best else "-")
@@ -60,9 +61,12 @@ def shapes(arguments: argparse.Namespace, rows: list[Row], setup: programs.Setup
     peak_of = peak if setup.device.startswith("cpu") else functools.cache(peak)
     print("| Hash | Accounts | Guesses | Brine | Of its peak |\n|---|--:|---|--:|--:|")
     for row in rows:
-        rates = programs.brine(arguments.brine, row, setup)
-        share = sum(rate / peak_of(kind) for kind, rate in rates.items())
-        print(f"| {row} | {figure(sum(rates.values()))} | {share:.0%} |", flush=True)
+        totals, shares = [], []
+        for _ in range(arguments.runs):
+            rates = programs.brine(arguments.brine, row, setup)
+            totals.append(sum(rates.values()))
+            shares.append(sum(rate / peak_of(kind) for kind, rate in rates.items()))
+        print(f"| {row} | {figure(statistics.median(totals))} | {statistics.median(shares):.0%} |", flush=True)
 
 
 def main() -> None:
@@ -75,6 +79,7 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--seconds", type=int, default=10, help="the most that each program gets for a row")
+    parser.add_argument("--runs", type=int, default=1, help="of each program in turn; a row gives their median")
     parser.add_argument("--shapes", action="store_true", help="time shapes of real audits against Brine's own peak")
     arguments = parser.parse_args()
     rows = [row for row in (SHAPES if arguments.shapes else HEADLINE) if re.search(arguments.only, str(row))]

@@ -26,7 +26,11 @@ KERNEL_INLINE u64 key_of(const u8 *guess, u32 size) {
 }
 
 /* The rules reject nothing, and so recall nothing. */
-KERNEL_INLINE u64 make_key(words_and_rules from, u32 word_index, u64 rule, u8 guess[RULE_ROOM]) {
+KERNEL_INLINE u64 make_key(words_and_rules from, u32 word_index, u64 rule) {
+  u8 guess[RULE_ROOM];
+#ifdef __clang_analyzer__
+  memset(guess, 0, sizeof guess); /* it loses track of how many bytes are copied in */
+#endif
   rule_memory memory;
   memory.found = memory.size = 0;
   const u32 first = from.offsets[word_index];
@@ -62,10 +66,9 @@ KERNEL(des_rules, DES_RULES_GROUP_SIZE,
   u32 guess = first - (first > 0);
   u32 word_index = table.first_word + (u32)((table.skipped + guess) / table.word_rules);
   u64 rule = (table.skipped + guess) % table.word_rules, previous = NO_KEY;
-  u64 room[(RULE_ROOM + 7) / 8] = {0}; /* compilers would clear bytes one by one */
   NO_UNROLL
   for (; guess < end; guess++) {
-    const u64 key = make_key(from, word_index, table.first_rule + rule, (u8 *)room);
+    const u64 key = make_key(from, word_index, table.first_rule + rule);
     if (guess >= first && key == NO_KEY) {
       take_number(&tally->rejected);
     } else if (guess >= first && key != previous) {
