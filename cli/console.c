@@ -48,7 +48,7 @@ figure rate_figure(double rate) {
 static figure time_figure(double seconds) {
   enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, YEAR = 365 * DAY };
   figure out = {"over a century"};
-  if (!(seconds < 100.0 * YEAR))
+  if (!(seconds < 100 * (double)YEAR))
     return out;
   const unsigned whole = (unsigned)ceil(seconds);
   if (whole < MINUTE)

@@ -242,7 +242,7 @@ static bool take_line(aligned *to, bytes line, uint64_t number) {
 }
 
 bool aligned_read(reading *job) {
-  aligned to = {.grid.sheet = {job, SHEET_DOCUMENT}};
+  aligned to = {.grid.sheet = {.job = job, .kind = SHEET_DOCUMENT}};
   bool ok = true;
   bytes line;
   stream_status status = STREAM_FAILED;

@@ -282,7 +282,7 @@ static bool read_row(splitter *from) {
 bool csv_read(reading *job) {
   const survey seen = best_survey(job);
   job->about->format = seen.dialect.separator == '\t' ? "tsv" : "csv";
-  csv_table rows = {.grid = {.sheet = {job, SHEET_ONE_TABLE}, .width = seen.first_hash.width},
+  csv_table rows = {.grid = {.sheet = {.job = job, .kind = SHEET_ONE_TABLE}, .width = seen.first_hash.width},
                     .header = header_of(&seen)};
   splitter lines = {
       .job = job, .dialect = seen.dialect, .take_row = read_row, .context = &rows, .width = &rows.grid.width};

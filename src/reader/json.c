@@ -167,7 +167,7 @@ static bool feed_all(json *reader) {
 
 bool json_read(reading *job) {
   const size_t found = titles_size(job->head), titles = found == SIZE_MAX ? 0 : found;
-  json reader = {.sheet = {job, SHEET_DOCUMENT},
+  json reader = {.sheet = {.job = job, .kind = SHEET_DOCUMENT},
                  .line = 1 + text_count(bytes_first(job->head, titles), '\n')};
   stream_skip(job->input, titles);
   reader.is_lines = strcmp(job->about->format, "jsonl") == 0 || is_json_lines(bytes_after(job->head, titles));

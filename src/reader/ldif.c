@@ -103,7 +103,7 @@ static bool take_line(ldif *to, bytes line) {
 }
 
 bool ldif_read(reading *job) {
-  ldif to = {.sheet = {job, SHEET_ONE_TABLE}};
+  ldif to = {.sheet = {.job = job, .kind = SHEET_ONE_TABLE}};
   to.entries = sheet_find_table(&to.sheet, bytes_of(""));
   bool ok = to.entries;
   if (ok)

@@ -341,7 +341,7 @@ static bool take_statement_part(dump *from) {
 }
 
 bool sql_read(reading *job) {
-  dump from = {.sheet = {job, SHEET_DUMP}, .tokens = {.job = job, .line = 1}};
+  dump from = {.sheet = {.job = job, .kind = SHEET_DUMP}, .tokens = {.job = job, .line = 1}};
   bool ok = true;
   for (sql_advance(&from.tokens); ok && from.tokens.kind != TOKEN_END;)
     ok = take_statement_part(&from);
