@@ -36,8 +36,7 @@ const command_spec command_specs[] = {
 const char *const exit_meanings[] = {
     [EXIT_CLEAN] = "Every hash survived; for inspect, there are no findings.",
     [EXIT_FOUND] = "Some account is weak or has no password; for inspect, some account has a finding or no password.",
-    [EXIT_ERROR] = ("An error: usage, an unreadable file, nothing to audit, no working device, a report that could "
-                   "not be written."),
+    [EXIT_ERROR] = "An error: usage, an unreadable file, nothing to audit, no working device, an unwritable report.",
     [EXIT_INCOMPLETE] = "Nothing was found, but some hash was not read or not tested, or the run was interrupted.",
 };
 
