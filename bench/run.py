@@ -58,7 +58,7 @@ def shapes(arguments: argparse.Namespace, rows: list[Row], setup: programs.Setup
         return programs.brine(arguments.brine, Row((reference,), 1, MASK), setup)[reference]
 
     # A shared CPU's speed drifts, so there the peak is timed again beside each row.
-    peak_of = peak if setup.device.startswith("cpu") else functools.cache(peak)
+    peak_of = functools.lru_cache(maxsize=0 if setup.device.startswith("cpu") else None)(peak)
     print("| Hash | Accounts | Guesses | Brine | Of its peak |\n|---|--:|---|--:|--:|")
     for row in rows:
         totals, shares = [], []
